@@ -1,0 +1,90 @@
+package sluice.model.config;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sluice.model.gres.Gres;
+import sluice.model.gres.Licence;
+import sluice.model.size.Memory;
+
+/**
+ * Everything that slurm.conf decides.
+ *
+ * @param detected there is no slurm.conf: the one node is this machine
+ * @param memoryConsumable jobs on a node share out its memory
+ * @param wholeNodes every job gets whole nodes: select/linear
+ * @param overTimeLimit how long a job may outlive its limit; the duration of {@link TimeLimit#UNLIMITED} for ever
+ * @param maxArraySize one more than the largest array index
+ * @param settings every cluster-wide key as the file gave it, by its usual spelling
+ */
+@RecordBuilder
+public record ClusterConfig(
+        String name,
+        boolean detected,
+        List<NodeConfig> nodes,
+        List<Partition> partitions,
+        @Nullable Memory defaultMemory,
+        @Nullable Memory maxMemory,
+        boolean memoryConsumable,
+        boolean wholeNodes,
+        boolean backfill,
+        Duration killWait,
+        Duration minJobAge,
+        Duration overTimeLimit,
+        int maxArraySize,
+        int firstJobId,
+        boolean requeueByDefault,
+        boolean killInvalidDependencies,
+        boolean enforcePartitionLimits,
+        Duration samplingInterval,
+        @Nullable String mailProgram,
+        Set<String> gresTypes,
+        List<Licence> licences,
+        Map<String, String> settings)
+        implements ClusterConfigBuilder.With {
+    /** What a slurm.conf that says nothing would give. */
+    public static final ClusterConfig DEFAULTS = ClusterConfigBuilder.builder()
+            .name("sluice")
+            .nodes(List.of())
+            .partitions(List.of())
+            .memoryConsumable(true)
+            .backfill(true)
+            .killWait(Duration.ofSeconds(30))
+            .minJobAge(Duration.ofMinutes(5))
+            .overTimeLimit(Duration.ZERO)
+            .maxArraySize(1_000_001)
+            .firstJobId(1)
+            .requeueByDefault(true)
+            .samplingInterval(Duration.ofSeconds(30))
+            .gresTypes(Set.of())
+            .licences(List.of())
+            .settings(Map.of())
+            .build();
+
+    public ClusterConfig {
+        nodes = List.copyOf(nodes);
+        partitions = List.copyOf(partitions);
+        gresTypes = Collections.unmodifiableSet(new LinkedHashSet<>(gresTypes));
+        licences = List.copyOf(licences);
+        settings = Collections.unmodifiableMap(new LinkedHashMap<>(settings));
+    }
+
+    /** The cluster of a machine without a slurm.conf: one node, in one partition without limits. */
+    public static ClusterConfig detected(NodeConfig thisMachine) {
+        return DEFAULTS.with()
+                .detected(true)
+                .nodes(List.of(thisMachine))
+                .partitions(List.of(Partition.named("main")
+                        .withNodes(List.of(thisMachine.name()))
+                        .withIsDefault(true)))
+                .gresTypes(new LinkedHashSet<>(
+                        thisMachine.gres().stream().map(Gres::name).toList()))
+                .build();
+    }
+}

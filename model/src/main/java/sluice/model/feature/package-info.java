@@ -1,0 +1,5 @@
+/** What a job asks of its nodes' features. */
+@NullMarked
+package sluice.model.feature;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Amounts of memory, and counts with binary suffixes. */
+@NullMarked
+package sluice.model.size;
+
+import org.jspecify.annotations.NullMarked;
