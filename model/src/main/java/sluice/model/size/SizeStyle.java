@@ -38,12 +38,12 @@ public final class SizeStyle {
     }
 
     public String formatMiB(long mib) {
-        return format(mib, SizeUnit.MIB);
+        return format((double) mib, SizeUnit.MIB);
     }
 
     /** For measured figures such as MaxRSS, and for plain counts that Slurm gives a suffix. */
     public String formatBytes(long bytes) {
-        return format(bytes, SizeUnit.BYTE);
+        return format((double) bytes, SizeUnit.BYTE);
     }
 
     public String format(double amount, SizeUnit unit) {
