@@ -1,0 +1,92 @@
+package sluice.api;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.config.ClusterConfig;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.query.HistoryFilter;
+import sluice.model.step.Step;
+import sluice.model.step.StepKey;
+import sluice.model.step.Usage;
+import sluice.model.text.Bytes;
+import sluice.model.user.Caller;
+
+/**
+ * A cluster as one run of one command sees it. The transport makes it for a caller, and every call is authorised as
+ * that caller. Reads show all that was acknowledged before them, and never wait for a change to commit. Methods may be
+ * called from any thread, and throw {@link Refused}.
+ */
+public interface Cluster {
+    Caller caller();
+
+    Users users();
+
+    /** The configuration, with the partitions as they are now. */
+    ClusterConfig config();
+
+    /**
+     * Makes a change and returns once it is durable. {@code key} names this change within the command: if an earlier run
+     * of the command made it, nothing happens and the reply is the same. A refusal is not remembered.
+     */
+    <R extends Reply> R execute(String key, Command<R> command);
+
+    /** Every job that has not ended, by id. */
+    List<JobView> queue();
+
+    /** The jobs that ended within MinJobAge, by id. */
+    List<JobView> recentlyEnded();
+
+    /** The records that any of {@code refs} matches and that have not ended, by id. */
+    List<JobView> live(List<JobRef> refs);
+
+    /** The latest attempt of every record that any of {@code refs} matches, however long ago it ended, by id. */
+    List<JobView> find(List<JobRef> refs);
+
+    /** Exactly this record, and not the rest of its array. */
+    Optional<JobView> job(JobId id);
+
+    /** The steps of this record that have not ended, the batch step first; sbcast's transfers are left out. */
+    List<Step> liveSteps(JobId job);
+
+    /** A step, whether or not it has ended. */
+    Optional<Step> step(StepKey key);
+
+    /** Hands over waiting, running and ended jobs by id, a page at a time, so a slow reader holds nothing up. */
+    void history(HistoryFilter filter, Consumer<JobRecord> reader);
+
+    /** In the configuration's order. */
+    List<NodeView> nodes();
+
+    /** A batch job's script; for its owner and administrators, as is {@link #environment}. */
+    Bytes script(JobId job);
+
+    Map<String, String> environment(JobId job);
+
+    /**
+     * Calls {@code onChange}, which must not block, after each change to this job, its steps or the rest of its array or
+     * heterogeneous job. Subscribe first, then read.
+     */
+    Registration watch(JobId job, Runnable onChange);
+
+    /**
+     * Says that the command behind an attended job, or a step, is alive. What nobody has attended for 30 s is abandoned,
+     * which gives a command the time to come back after a restart.
+     */
+    Registration attend(JobRef jobOrStep);
+
+    /** See {@link StepAccess#attach}. */
+    StepChannel attach(StepKey step, String node, StepAccess.Role role, long fromOffset);
+
+    /** What a running step has used so far, on all of its nodes. */
+    Usage sample(StepKey step);
+
+    interface Registration extends AutoCloseable {
+        @Override
+        void close();
+    }
+}

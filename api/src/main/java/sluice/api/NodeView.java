@@ -1,0 +1,22 @@
+package sluice.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sluice.model.config.NodeConfig;
+import sluice.model.node.NodeStatus;
+import sluice.model.resource.NodeShare;
+
+/**
+ * A node as it is now.
+ *
+ * @param responding its agent has registered
+ * @param allocated the sum of its jobs' shares
+ * @param completing some job on it is stopping
+ */
+public record NodeView(
+        NodeConfig config,
+        NodeStatus.@Nullable Outage outage,
+        boolean responding,
+        NodeShare allocated,
+        boolean completing,
+        List<String> partitions) {}

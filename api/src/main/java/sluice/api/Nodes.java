@@ -1,0 +1,17 @@
+package sluice.api;
+
+import java.util.List;
+import sluice.model.blob.BlobId;
+import sluice.model.node.NodeOrder;
+import sluice.model.text.Bytes;
+
+/** The controller's way to the nodes. An agent on this machine implements it. */
+public interface Nodes extends StepAccess {
+    /** Takes the orders of one commit, and returns without waiting for them to be carried out. */
+    void deliver(List<NodeOrder> orders, Blobs blobs);
+
+    /** The scripts and environments that launches name. */
+    interface Blobs {
+        Bytes content(BlobId id);
+    }
+}

@@ -1,0 +1,82 @@
+package sluice.cli;
+
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import sluice.api.Cluster;
+import sluice.api.ClusterStopping;
+import sluice.cli.command.Context;
+import sluice.cli.command.Exit;
+import sluice.cli.command.UserCommand;
+import sluice.cli.terminal.CallerGone;
+import sluice.cli.terminal.Invocation;
+import sluice.cli.terminal.Terminal;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+
+/** Finds the command that a caller named, runs it, and turns whatever ends it into words and an exit status. */
+public final class Commands {
+    /** The program whose first argument is one of Sluice's own verbs. */
+    private static final String SLUICE = "sluice";
+
+    private static final System.Logger LOG = System.getLogger(Commands.class.getName());
+
+    /** Suppliers, so that a command's tables are built when it is first used. */
+    private static final Map<String, Supplier<UserCommand>> BY_NAME = new TreeMap<>();
+
+    private static final Map<String, UserCommand> LOADED = new ConcurrentHashMap<>();
+
+    static {
+        // Submitting.
+
+        // Steps.
+
+        // The queue and the nodes.
+
+        // Accounting.
+
+        // Control.
+
+        // Sluice's own, named "sluice VERB".
+    }
+
+    private Commands() {}
+
+    /** Every command, by name. */
+    public static List<UserCommand> all() {
+        return BY_NAME.keySet().stream().map(Commands::named).toList();
+    }
+
+    public static int run(Terminal terminal, Cluster cluster) {
+        var context = new Context(terminal, cluster, InstantSource.system());
+        Invocation invocation = terminal.invocation();
+        boolean hasVerb =
+                invocation.command().equals(SLUICE) && !invocation.arguments().isEmpty();
+        try {
+            return named(hasVerb ? SLUICE + " " + invocation.arguments().getFirst() : invocation.command())
+                    .run(context);
+        } catch (Exit exit) {
+            return exit.report(context);
+        } catch (Refused refused) {
+            return Exit.refused(1, "", refused.refusal()).report(context);
+        } catch (CallerGone | ClusterStopping passOn) {
+            throw passOn;
+        } catch (RuntimeException bug) {
+            LOG.log(System.Logger.Level.ERROR, invocation.command() + " failed", bug);
+            context.error("This is a bug in Sluice (" + bug + "). The log that `sluice status` names has the details.");
+            return 1;
+        }
+    }
+
+    private static UserCommand named(String name) {
+        Supplier<UserCommand> maker = BY_NAME.get(name);
+        if (maker == null) {
+            throw new Refused(
+                    Code.UNSUPPORTED, "There is no command '" + name + "'.", "`sluice help` lists the commands.");
+        }
+        return LOADED.computeIfAbsent(name, _ -> maker.get());
+    }
+}

@@ -1,0 +1,60 @@
+package sluice.model.command;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sluice.model.array.ArraySpec;
+import sluice.model.blob.Blob;
+import sluice.model.config.Partition;
+import sluice.model.dependency.Dependency;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.job.JobSpec;
+import sluice.model.step.StepSpec;
+
+/** A change that a caller asks for, with the type of its reply. */
+public sealed interface Command<R extends Reply> {
+    /**
+     * Queue a job: one component, or those of a heterogeneous job.
+     *
+     * @param script set for a batch job, as is {@code environment}
+     * @param immediate refuse it with NODES_BUSY unless it can start now
+     */
+    record Submit(
+            List<Component> components,
+            @Nullable Blob script,
+            @Nullable Blob environment,
+            boolean immediate) implements Command<Reply.Submitted> {}
+
+    /** --test-only: refuses what {@link Submit} would, and changes nothing. */
+    record Foresee(Component component) implements Command<Reply.Forecast> {}
+
+    /** Acts on each target that it can, and lists the others in its reply. */
+    record Control(List<JobRef> targets, Action action) implements Command<Reply.Failures> {}
+
+    /**
+     * Start one step, or all of a heterogeneous srun's at once. If other steps hold what they need, it is refused with
+     * NODES_BUSY and a cause that names those; ask again when the job changes.
+     */
+    record StartSteps(List<StepRequest> steps) implements Command<Reply.StepsStarted> {}
+
+    record UpdateNodes(
+            List<String> nodes, NodeChange change, @Nullable String reason) implements Command<Reply.Done> {}
+
+    /** Create a partition, or replace the one of its name. */
+    record SavePartition(Partition partition, boolean create) implements Command<Reply.Done> {}
+
+    record DeletePartition(String name) implements Command<Reply.Done> {}
+
+    record Component(JobSpec spec, @Nullable ArraySpec array, Dependency dependency, boolean held) {}
+
+    /** The controller fills in the program's {@code het} when there are several. */
+    record StepRequest(JobId job, StepSpec spec, Blob environment) {}
+
+    enum NodeChange {
+        DRAIN,
+        DOWN,
+        RESUME,
+        /** Change only the reason of a node that is out. */
+        REASON
+    }
+}

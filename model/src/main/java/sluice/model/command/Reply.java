@@ -1,0 +1,26 @@
+package sluice.model.command;
+
+import java.time.Instant;
+import java.util.List;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.refusal.Refusal;
+import sluice.model.resource.Allocation;
+import sluice.model.step.Step;
+
+/** The answer to a command that was accepted. It is stored with the request's id, so a retry gets the same one. */
+public sealed interface Reply {
+    record Done() implements Reply {}
+
+    /** Each warning is a whole sentence or two, to be shown before the id. */
+    record Submitted(JobId id, List<String> warnings) implements Reply {}
+
+    /** {@code start} is when the running jobs' limits leave room for it. */
+    record Forecast(JobId id, Instant start, Allocation allocation, List<String> warnings) implements Reply {}
+
+    record Failures(List<Failure> failures) implements Reply {}
+
+    record StepsStarted(List<Step> steps) implements Reply {}
+
+    record Failure(JobRef target, Refusal refusal) {}
+}

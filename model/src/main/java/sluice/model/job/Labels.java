@@ -1,0 +1,17 @@
+package sluice.model.job;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Text that a job carries and that scheduling does not read. Admission fills in the account and the QOS. */
+@RecordBuilder
+public record Labels(
+        @Nullable String account,
+        @Nullable String qos,
+        @Nullable String wckey,
+        @Nullable String comment,
+        @Nullable String adminComment,
+        @Nullable String extra)
+        implements LabelsBuilder.With {
+    public static final Labels NONE = new Labels(null, null, null, null, null, null);
+}

@@ -1,0 +1,39 @@
+package sluice.model.job;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import sluice.model.resource.Allocation;
+
+/**
+ * What a job has once it has started.
+ *
+ * @param suspendedFor the length of the suspensions that are over, which does not count against its limit
+ * @param stepsMade numbered steps so far, and so the next one's number
+ * @param worstStep the worst exit status of its numbered steps: Slurm's DerivedExitCode
+ * @param noticesGiven kept so that a restart gives none twice
+ */
+@RecordBuilder
+public record Run(
+        Allocation allocation,
+        Instant started,
+        Duration suspendedFor,
+        int stepsMade,
+        int transfersMade,
+        ExitStatus worstStep,
+        Set<Notice> noticesGiven)
+        implements RunBuilder.With {
+
+    public static Run starting(Allocation allocation, Instant now) {
+        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of());
+    }
+
+    /** What a job may ask to be told as its time runs out. */
+    public enum Notice {
+        WARNING_SIGNAL,
+        MAIL_AT_50,
+        MAIL_AT_80,
+        MAIL_AT_90
+    }
+}

@@ -1,0 +1,45 @@
+package sluice.model.node;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sluice.model.job.ExitStatus;
+import sluice.model.step.StepKey;
+import sluice.model.step.StopCause;
+import sluice.model.step.Usage;
+
+/** What a node tells the controller. Reports may be repeated. */
+public sealed interface NodeReport {
+    String node();
+
+    /**
+     * A node's first report, after it or the controller has started. A step that it should have and does not list is
+     * launched again if the boot is the same, and is lost if not.
+     *
+     * @param live the steps whose supervisors are alive
+     * @param ended the steps that have ended or were lost, and are not yet forgotten
+     */
+    record Inventory(String node, String bootId, List<StepKey> live, List<StepEnded> ended) implements NodeReport {}
+
+    /**
+     * The step has no process left on this node.
+     *
+     * @param exit the worst of its tasks there
+     * @param failure why it could not start, such as an output file's path and the system's error
+     */
+    record StepEnded(
+            String node,
+            StepKey key,
+            Instant at,
+            ExitStatus exit,
+            Usage usage,
+            @Nullable StopCause stoppedFor,
+            @Nullable String failure)
+            implements NodeReport {
+
+        /** The report on a step that left no exit record. */
+        public static StepEnded without(String node, StepKey key, Instant at, StopCause cause) {
+            return new StepEnded(node, key, at, ExitStatus.SUCCESS, Usage.NONE, cause, null);
+        }
+    }
+}

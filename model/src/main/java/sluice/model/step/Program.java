@@ -1,0 +1,46 @@
+package sluice.model.step;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sluice.model.array.IndexSet;
+import sluice.model.user.ProcessLimit;
+
+/**
+ * What the tasks of an srun step run.
+ *
+ * @param commands a rank runs the first that lists it
+ * @param gpusPerTask bind each task to so many of its node's GPUs, in turn; 0 shows all of them to every task
+ * @param taskProlog run before each task, and {@code taskEpilog} after it
+ */
+@RecordBuilder
+public record Program(
+        List<TaskCommand> commands,
+        String workDirectory,
+        int umask,
+        List<ProcessLimit> limits,
+        Stdio stdio,
+        int gpusPerTask,
+        @Nullable Duration samplingInterval,
+        @Nullable String taskProlog,
+        @Nullable String taskEpilog,
+        @Nullable HetPlace het)
+        implements ProgramBuilder.With {
+
+    /**
+     * The command line of some ranks.
+     *
+     * @param ranks null for all that no earlier command lists
+     * @param expand a --multi-prog line, in whose words %t is the rank and %o its offset among {@code ranks}
+     */
+    public record TaskCommand(@Nullable IndexSet ranks, List<String> words, boolean expand) {}
+
+    /**
+     * Where this step stands among those that one heterogeneous srun starts. Its own ranks count from 0; its tasks see
+     * them with {@code firstRank} added.
+     *
+     * @param tasksPerNode of all those steps, in the order of {@code allNodes}
+     */
+    public record HetPlace(int firstRank, int firstNode, List<String> allNodes, List<Integer> tasksPerNode) {}
+}
