@@ -1,0 +1,147 @@
+package sluice.model.config;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import sluice.model.gres.Gres;
+import sluice.model.hostlist.HostList;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.size.Sizes;
+import sluice.model.text.Digits;
+import sluice.model.text.Text;
+
+/**
+ * What a NodeName line says, on top of the DEFAULT lines before it. A count of 0 was not given.
+ *
+ * @param sockets on each board
+ * @param outOfService the State that keeps jobs off the nodes, if any
+ */
+@RecordBuilder
+record NodeLine(
+        List<String> hostnames,
+        List<String> addresses,
+        int cpus,
+        int boards,
+        int sockets,
+        int coresPerSocket,
+        int threadsPerCore,
+        long memoryMiB,
+        long tmpDiskMiB,
+        int weight,
+        List<String> features,
+        List<Gres> gres,
+        @Nullable String outOfService,
+        @Nullable String reason)
+        implements NodeLineBuilder.With {
+    private static final int MAX_CPUS = 65_533;
+    private static final String NOT_CONSUMED = ":no_consume";
+
+    static final NodeLine DEFAULTS =
+            new NodeLine(List.of(), List.of(), 0, 1, 0, 1, 1, 1, 0, 1, List.of(), List.of(), null, null);
+
+    static final KeyTable<NodeLine> TABLE = new KeyTable<NodeLine>("a node")
+            .honour("Boards", (n, v) -> n.withBoards(count(v)))
+            .honour("CoresPerSocket", (n, v) -> n.withCoresPerSocket(count(v)))
+            .honour("CPUs", (n, v) -> n.withCpus(count(v)))
+            .honour("Feature", (n, v) -> n.withFeatures(Text.split(v, ',')))
+            .honour("Features", (n, v) -> n.withFeatures(Text.split(v, ',')))
+            .honour("Gres", (n, v) -> n.withGres(gres(v)))
+            .honour("NodeAddr", (n, v) -> n.withAddresses(HostList.expand(v)))
+            .honour("NodeHostname", (n, v) -> n.withHostnames(HostList.expand(v)))
+            .honour("Procs", (n, v) -> n.withCpus(count(v)))
+            .honour("RealMemory", (n, v) -> n.withMemoryMiB(Sizes.parseMiB(v)))
+            .honour("Reason", NodeLine::withReason)
+            .honour("Sockets", (n, v) -> n.withSockets(count(v)))
+            .honour("SocketsPerBoard", (n, v) -> n.withSockets(count(v)))
+            .honour("State", (n, v) -> n.withOutOfService(outOfService(v)))
+            .honour("ThreadsPerCore", (n, v) -> n.withThreadsPerCore(count(v)))
+            .honour("TmpDisk", (n, v) -> n.withTmpDiskMiB(Sizes.parseMiB(v)))
+            .honour("Weight", (n, v) -> n.withWeight(weight(v)))
+            .needless("BcastAddr Port")
+            .unsupported("CoreSpecCount CpuBind CpuSpecList MemSpecLimit RestrictedCoresPerGPU Topology TRESWeights");
+
+    /** One node for each name. A CPU count that fits no level of the hardware gives way to the hardware's, as in Slurm. */
+    List<NodeConfig> nodes(List<String> names, Consumer<String> warn) {
+        int threadsPerSocket = product(coresPerSocket, threadsPerCore);
+        int allSockets = sockets > 0 ? product(boards, sockets) : Math.max(boards, cpus / threadsPerSocket);
+        int threads = product(allSockets, threadsPerSocket);
+        boolean fits = cpus == allSockets || cpus == allSockets * coresPerSocket || cpus == threads;
+        if (cpus > 0 && !fits) {
+            warn.accept("CPUs=" + cpus + " is not the number of sockets, cores or threads, so " + threads
+                    + " is used. Check Sockets, CoresPerSocket and ThreadsPerCore.");
+        }
+        var nodes = new ArrayList<NodeConfig>();
+        for (int i = 0; i < names.size(); i++) {
+            String hostname = pick("NodeHostname", hostnames, i, names.get(i));
+            nodes.add(new NodeConfig(
+                    names.get(i),
+                    hostname,
+                    pick("NodeAddr", addresses, i, hostname),
+                    fits ? cpus : threads,
+                    allSockets,
+                    coresPerSocket,
+                    threadsPerCore,
+                    memoryMiB,
+                    tmpDiskMiB,
+                    weight,
+                    new LinkedHashSet<>(features),
+                    gres,
+                    drainReason()));
+        }
+        return nodes;
+    }
+
+    @Nullable
+    String drainReason() {
+        if (outOfService == null) return null;
+        return reason != null ? reason : "State=" + outOfService + " in slurm.conf";
+    }
+
+    /** The list gives one value for all nodes, or one for each. */
+    private static String pick(String key, List<String> values, int index, String otherwise) {
+        if (values.size() <= 1) return values.isEmpty() ? otherwise : values.getFirst();
+        if (index < values.size()) return values.get(index);
+        throw new Refused(
+                Code.BAD_VALUE,
+                key + " lists only " + values.size() + " names, fewer than NodeName.",
+                "Give one for each node, or a single one for all.");
+    }
+
+    private static int count(String value) {
+        return Values.number(value, 1, MAX_CPUS);
+    }
+
+    private static int product(int a, int b) {
+        if ((long) a * b <= MAX_CPUS) return a * b;
+        throw new Refused(
+                Code.OVER_LIMIT,
+                "The node is over the limit of " + MAX_CPUS + " CPUs.",
+                "Check Boards, Sockets, CoresPerSocket and ThreadsPerCore.");
+    }
+
+    /** Slurm's weights go up to 2^32; the heaviest half of them all count as the heaviest. */
+    private static int weight(String value) {
+        return Digits.value(value) > Integer.MAX_VALUE ? Integer.MAX_VALUE : Values.number(value);
+    }
+
+    private static List<Gres> gres(String value) {
+        // What slurmd -C prints has each resource's sockets after it, as in gpu:2(S:0-1).
+        List<Gres> gres =
+                Gres.parseList(value.replaceAll("\\(S:[\\d,-]*\\)", "").replace(NOT_CONSUMED, ""));
+        return gres.stream().filter(resource -> resource.count() > 0).toList();
+    }
+
+    private static @Nullable String outOfService(String value) {
+        String state = value.toUpperCase(Locale.ROOT);
+        return switch (state) {
+            case "UNKNOWN", "IDLE", "CLOUD" -> null;
+            case "DOWN", "DRAIN", "DRAINED", "FAIL", "FAILING", "FUTURE" -> state;
+            default -> throw Values.notOneOf(value, "UNKNOWN, DOWN, DRAIN, FAIL, FAILING, FUTURE or CLOUD");
+        };
+    }
+}
