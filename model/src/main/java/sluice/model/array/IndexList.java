@@ -22,10 +22,9 @@ final class IndexList {
     private IndexList() {}
 
     static IndexSet parse(String text, int maxIndex, Code malformed) {
-        boolean bracketed = text.startsWith("[") && text.endsWith("]");
         var runs = new ArrayList<Run>();
-        for (String item : Text.split(bracketed ? text.substring(1, text.length() - 1) : text, ',')) {
-            runs.add(run(item, maxIndex, malformed));
+        for (String item : Text.split(withoutBrackets(text), ',')) {
+            runs.add(run(item.strip(), maxIndex, malformed));
         }
         runs.sort(Comparator.comparingInt(Run::first));
         if (IntStream.range(1, runs.size())
@@ -40,6 +39,11 @@ final class IndexList {
                     "Name each index once.");
         }
         return union(runs);
+    }
+
+    /** Lists are often pasted from squeue, brackets and all. */
+    static String withoutBrackets(String text) {
+        return text.startsWith("[") && text.endsWith("]") ? text.substring(1, text.length() - 1) : text;
     }
 
     private static IndexSet union(List<Run> runs) {

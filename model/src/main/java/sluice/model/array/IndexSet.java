@@ -17,9 +17,8 @@ public final class IndexSet {
     public static final int MAX_INDEX = Integer.MAX_VALUE - 1;
     public static final IndexSet EMPTY = new IndexSet(List.of(), 0, 0, 0);
 
-    /** Slurm shows a step only for more indices than this, spread over more than {@link #STEPLESS_SPAN}. */
+    // Slurm shows a step only for a set that is over both of these.
     private static final int STEPLESS_SIZE = 5;
-
     private static final int STEPLESS_SPAN = 10;
 
     // A set shares its runs with the one that withoutFirst() made it from: its members are those from `first` on.
@@ -152,7 +151,7 @@ public final class IndexSet {
         return isEmpty() ? 0 : (first * 31 + last()) * 31 + size;
     }
 
-    List<Run> canonicalRuns() {
+    private List<Run> canonicalRuns() {
         if (isEmpty()) return List.of();
         var builder = new RunBuilder();
         builder.add(new Run(first, runs.get(firstRun).last(), runs.get(firstRun).step()));

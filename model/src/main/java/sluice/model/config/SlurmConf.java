@@ -184,7 +184,7 @@ public final class SlurmConf {
     private void checkSelection(String value) {
         for (String flag : Text.split(value, ',')) {
             if (!PLAIN_SELECTION.contains(flag.toLowerCase(Locale.ROOT))) {
-                warn(Excerpt.of(flag) + " is not supported: jobs are given single CPUs, on the first nodes that fit.");
+                warn(KeyTable.notSupported(flag).refusal().explanation());
             }
         }
     }

@@ -61,7 +61,7 @@ public final class Constraint {
     }
 
     public static Constraint parse(String text) {
-        return new ConstraintParser(text).parse();
+        return new ConstraintParser(text.replace(',', '&')).parse();
     }
 
     /** Every feature named, in the order written. */
@@ -84,7 +84,7 @@ public final class Constraint {
         return text.hashCode();
     }
 
-    /** The text as the user wrote it. */
+    /** The text as the user wrote it, except that commas have become {@code &}, as they do in Slurm. */
     @Override
     public String toString() {
         return text;

@@ -17,7 +17,7 @@ import sluice.model.text.Excerpt;
 /** Reads one constraint by recursive descent. The limit on terms also bounds the depth of parsing and of testing. */
 final class ConstraintParser {
     private static final int MAX_TERMS = 256;
-    private static final String PUNCTUATION = "&,|()[]*";
+    private static final String PUNCTUATION = "&|()[]*";
     private static final Alternative ANYTHING = new Alternative(_ -> true, List.of());
 
     private final String text;
@@ -41,14 +41,21 @@ final class ConstraintParser {
         var finished = new ArrayList<Alternative>();
         List<Alternative> current = term();
         while (true) {
-            if (accept('&') || accept(',')) {
-                current = combine(current, term(), true);
+            if (accept('&')) {
+                // Scripts that build a constraint in a loop leave an & at the end.
+                if (position == text.length()) continue;
+                List<Alternative> next = term();
+                if (inBrackets && !(hasCount(current) && hasCount(next))) {
+                    throw malformed("in square brackets, each side of an & needs a count");
+                }
+                current = combine(current, next, true);
             } else if (!accept('|')) {
                 finished.addAll(current);
                 return finished;
             } else if (inBrackets) {
                 finished.addAll(current);
                 current = term();
+                if (hasCount(finished) || hasCount(current)) throw countedChoice();
             } else {
                 current = combine(current, term(), false);
             }
@@ -92,7 +99,7 @@ final class ConstraintParser {
         long nodes = Digits.value(text.substring(start, position));
         if (nodes < 1 || nodes > HostList.MAX_NAMES) throw malformed("a * needs a number of nodes after it");
         Alternative only = term.getFirst();
-        if (term.size() > 1 || !only.quotas().isEmpty()) throw malformed("a count applies only to plain features");
+        if (term.size() > 1 || hasCount(term)) throw malformed("a count applies only to plain features");
         return new Alternative(ANYTHING::admits, List.of(new Quota((int) nodes, only::admits)));
     }
 
@@ -102,12 +109,21 @@ final class ConstraintParser {
             for (Alternative right : rights) {
                 List<Quota> quotas = Stream.concat(left.quotas().stream(), right.quotas().stream())
                         .toList();
-                if (!both && !quotas.isEmpty()) throw malformed("a count cannot be one side of a |");
+                if (!both && !quotas.isEmpty()) throw countedChoice();
                 Predicate<Set<String>> first = left::admits;
                 combined.add(new Alternative(both ? first.and(right::admits) : first.or(right::admits), quotas));
             }
         }
         return combined;
+    }
+
+    private static boolean hasCount(List<Alternative> alternatives) {
+        return alternatives.stream()
+                .anyMatch(alternative -> !alternative.quotas().isEmpty());
+    }
+
+    private Refused countedChoice() {
+        return malformed("a count cannot be one side of a |");
     }
 
     private static boolean isNameCharacter(char c) {

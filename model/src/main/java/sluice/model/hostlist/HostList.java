@@ -13,8 +13,8 @@ public final class HostList {
     public static final int MAX_NAMES = 1_000_000;
     public static final int MAX_NAME_LENGTH = 255;
 
-    /** Numbers within names compare by value, so n2 comes before n10. */
-    public static final Comparator<String> ORDER = HostList::compareNaturally;
+    /** By the text before the trailing number, then by that number. Numbers compare by value: n2 is before n10. */
+    public static final Comparator<String> ORDER = HostList::compare;
 
     /** The most digits that always fit in a long. */
     static final int MAX_DIGITS = 18;
@@ -63,27 +63,34 @@ public final class HostList {
         return ranges.toString();
     }
 
-    private static int compareNaturally(String a, String b) {
-        int i = 0;
-        int j = 0;
-        while (i < a.length() && j < b.length()) {
+    private static int compare(String a, String b) {
+        int cutA = trailingNumberStart(a);
+        int cutB = trailingNumberStart(b);
+        int byPrefix = compareNaturally(a, cutA, b, cutB);
+        return byPrefix != 0 ? byPrefix : compareNaturally(a, a.length(), b, b.length());
+    }
+
+    private static int compareNaturally(String a, int lengthA, String b, int lengthB) {
+        for (int i = 0; i < Math.min(lengthA, lengthB); i++) {
             int endA = Digits.end(a, i);
-            int endB = Digits.end(b, j);
+            int endB = Digits.end(b, i);
             // Of two numbers the shorter comes first, which also keeps names of one padding together.
-            if (endA > i && endB > j && endA - i != endB - j) return (endA - i) - (endB - j);
-            if (a.charAt(i) != b.charAt(j)) return a.charAt(i) - b.charAt(j);
-            i++;
-            j++;
+            if (endA > i && endB > i && endA != endB) return endA - endB;
+            if (a.charAt(i) != b.charAt(i)) return a.charAt(i) - b.charAt(i);
         }
-        return (a.length() - i) - (b.length() - j);
+        return lengthA - lengthB;
+    }
+
+    private static int trailingNumberStart(String name) {
+        int start = name.length();
+        while (start > 0 && Digits.isDigit(name.charAt(start - 1))) start--;
+        return name.length() - start > MAX_DIGITS ? name.length() : start;
     }
 
     /** A name cut before its trailing number; the digits are empty if it has none. */
     private record Numbered(String prefix, String digits) {
         static Numbered of(String name) {
-            int cut = name.length();
-            while (cut > 0 && Digits.isDigit(name.charAt(cut - 1))) cut--;
-            if (name.length() - cut > MAX_DIGITS) cut = name.length();
+            int cut = trailingNumberStart(name);
             return new Numbered(name.substring(0, cut), name.substring(cut));
         }
 

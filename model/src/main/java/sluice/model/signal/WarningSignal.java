@@ -17,7 +17,7 @@ public record WarningSignal(int signal, int secondsBefore, boolean batchOnly) {
     private static final int DEFAULT_SECONDS = 60;
     private static final int MAX_SECONDS = 65_535;
     private static final Pattern FORM =
-            Pattern.compile("(?:([RB]{1,2}):)?([^@:]+)(?:@(\\d+))?", Pattern.CASE_INSENSITIVE);
+            Pattern.compile("(?:([RB]{1,2}):)?([^@:]+)(?:@(\\d+)?)?", Pattern.CASE_INSENSITIVE);
 
     /** Reads {@code [B:]signal[@seconds]}. An R prefix concerns only reservations, and changes nothing without one. */
     public static WarningSignal parse(String text) {

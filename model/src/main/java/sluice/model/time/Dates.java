@@ -20,7 +20,7 @@ import sluice.model.text.Excerpt;
 
 /** Points in time as --begin, --deadline and sacct's -S and -E take them: a day, a time of day, both, or now+offset. */
 public final class Dates {
-    private static final Pattern RELATIVE = Pattern.compile("now\\s*(?:([+-])(\\d{1,10})\\s*([a-z]*))?");
+    private static final Pattern RELATIVE = Pattern.compile("now\\s*(?:([+-])\\s*(\\d{1,10})\\s*([a-z]*))?");
     private static final Pattern EPOCH = Pattern.compile("uts(\\d{1,11})");
     private static final Pattern ISO_DAY = Pattern.compile("(\\d{4})-(\\d\\d?)-(\\d\\d?)");
     private static final Pattern CLOCK = Pattern.compile("(\\d\\d?):(\\d\\d?)(?::(\\d\\d?))?\\s*([ap]m)?");

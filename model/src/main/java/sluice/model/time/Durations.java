@@ -28,7 +28,7 @@ public final class Durations {
      */
     public static Duration parse(String text) {
         if (UNLIMITED_WORDS.contains(text.toUpperCase(Locale.ROOT))) return TimeLimit.UNLIMITED.duration();
-        Matcher form = FORM.matcher(text);
+        Matcher form = FORM.matcher(text.endsWith("-") ? text + "0" : text);
         if (!form.matches()) {
             throw new Refused(
                     Code.BAD_VALUE,
