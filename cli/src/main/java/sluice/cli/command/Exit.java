@@ -31,6 +31,11 @@ public final class Exit extends RuntimeException {
         return new Exit(status, text, context -> context.terminal().err(text + "\n"));
     }
 
+    /** For a command that has said all that it has to. */
+    public static Exit silently(int status) {
+        return new Exit(status, "", _ -> {});
+    }
+
     /** Success, after this text on standard output. */
     public static Exit printing(String text) {
         return new Exit(0, text, context -> context.terminal().out(text));

@@ -85,6 +85,11 @@ public record Option<S>(
         return new Option<>(letter, name, argument, valueName, support, description, aliases, List.of(names), effect);
     }
 
+    /** The same row with another effect; for a harmless option, one that checks its value. */
+    public Option<S> withEffect(BiConsumer<S, String> other) {
+        return new Option<>(letter, name, argument, valueName, support, description, aliases, variables, other);
+    }
+
     /** The same option for a command whose settings hold these. */
     public <T> Option<T> within(Function<T, S> part) {
         return new Option<>(

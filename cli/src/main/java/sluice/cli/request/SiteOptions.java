@@ -1,0 +1,141 @@
+package sluice.cli.request;
+
+import static sluice.cli.command.Option.NO_LETTER;
+
+import java.util.List;
+import java.util.Set;
+import sluice.api.Cluster;
+import sluice.cli.command.Exit;
+import sluice.cli.command.Option;
+import sluice.cli.command.Option.Argument;
+import sluice.model.config.ClusterConfig;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.text.Excerpt;
+import sluice.model.text.Text;
+import sluice.model.time.Durations;
+import sluice.model.user.User;
+
+/** Options for what only some sites have: other clusters, reservations, topologies, burst buffers and containers. */
+final class SiteOptions {
+    private static final String NO_TOPOLOGY = "all nodes count as equally close";
+    private static final String NO_CONTAINERS = "jobs do not run in OCI containers";
+
+    static final List<Option<JobRequest>> ROWS = List.of(
+            Values.kept('M', "clusters", "NAMES", "must name this cluster, or all")
+                    .alias("cluster"),
+            Values.kept(NO_LETTER, "reservation", "NAME", "refused, as by a cluster that has no reservations"),
+            Values.kept(NO_LETTER, "uid", "USER", "must name yourself"),
+            Values.kept(NO_LETTER, "gid", "GROUP", "must name your own group"),
+            Option.<JobRequest>harmless(
+                            'k',
+                            "no-kill",
+                            Argument.OPTIONAL,
+                            "a job on one node ends with it; refused with several nodes")
+                    .withEffect((_, text) -> survivesFailures(text)),
+            Option.harmless('s', "oversubscribe", Argument.NONE, "no partition lets jobs share a CPU"),
+            Option.harmless(NO_LETTER, "cluster-constraint", Argument.REQUIRED, "there is no federation"),
+            Option.harmless(NO_LETTER, "network", Argument.REQUIRED, "there is no switch to configure"),
+            Option.harmless(NO_LETTER, "power", Argument.REQUIRED, "power is not managed"),
+            Option.harmless(NO_LETTER, "stepmgr", Argument.NONE, "steps are managed in one way only"),
+            Values.checked(NO_LETTER, "switches", NO_TOPOLOGY, SiteOptions::checkSwitches),
+            Values.checked(NO_LETTER, "segment", NO_TOPOLOGY, text -> Values.count("--segment", text)),
+            Values.checked(
+                    NO_LETTER,
+                    "delay-boot",
+                    "nodes are never rebooted",
+                    text -> Values.parse("delay-boot", text, Durations::parse)),
+            Values.checked(
+                    NO_LETTER,
+                    "profile",
+                    "there is no profiling store",
+                    Values.matching(
+                            "all|none|(?:(?:energy|task|lustre|filesystem|network)(?:,|$))++",
+                            text -> Exit.error(Submitter.USAGE_STATUS, "invalid --profile=" + text + " option"))),
+            Option.unsupported(NO_LETTER, "bb", Argument.REQUIRED, "there are no burst buffers"),
+            Option.unsupported(NO_LETTER, "bbf", Argument.REQUIRED, "there are no burst buffers"),
+            Option.unsupported(NO_LETTER, "container", Argument.REQUIRED, NO_CONTAINERS),
+            Option.unsupported(NO_LETTER, "container-id", Argument.REQUIRED, NO_CONTAINERS),
+            Option.unsupported(NO_LETTER, "mcs-label", Argument.REQUIRED, "there are no security labels"),
+            Option.unsupported(NO_LETTER, "reboot", Argument.NONE, "nodes are never rebooted"),
+            Option.unsupported(NO_LETTER, "resv-ports", Argument.OPTIONAL, "ports are not reserved"));
+
+    /** For sbatch and salloc. */
+    static final List<Option<JobRequest>> ALLOCATING = List.of(Values.checked(
+            NO_LETTER,
+            "wait-all-nodes",
+            "jobs get only nodes that are ready",
+            text -> Values.choice("wait-all-nodes", text, "0", "1")));
+
+    private SiteOptions() {}
+
+    /** Refuses a job that needs what this cluster lacks. */
+    static void check(JobRequest request) {
+        if (request.quiet() && request.verbosity > 0)
+            throw Exit.error(1, "don't specify both --verbose (-v) and --quiet (-Q)");
+        request.text("clusters").ifPresent(names -> checkClusters(request, names));
+        request.text("uid").ifPresent(user -> checkUser(request.context.cluster(), user));
+        request.text("gid").ifPresent(group -> checkGroup(request.context.cluster(), group));
+        request.text("reservation").ifPresent(name -> {
+            throw new Refused(
+                    Code.INVALID_RESERVATION,
+                    "There is no reservation " + Excerpt.of(name) + ".",
+                    "Leave --reservation out.");
+        });
+        if (request.has("no-kill")
+                && survivesFailures(request.text("no-kill").orElse(""))
+                && request.resources.maxNodes() > 1) {
+            throw new Refused(
+                    Code.UNSUPPORTED,
+                    "--no-kill is not supported on several nodes: a job ends when one of them fails.",
+                    "Leave it out, and use --requeue to run the job again.");
+        }
+    }
+
+    private static boolean survivesFailures(String text) {
+        return text.isEmpty() || !Set.of("off", "no").contains(Values.choice("no-kill", text, "off", "no", "set"));
+    }
+
+    private static void checkSwitches(String text) {
+        String[] parts = text.split("@", 2);
+        Values.count("--switches", parts[0]);
+        if (parts.length > 1) Values.parse("switches", parts[1], Durations::parse);
+    }
+
+    /** Without a slurm.conf, a script from another site runs here whichever cluster it names. */
+    private static void checkClusters(JobRequest request, String names) {
+        ClusterConfig config = request.context.cluster().config();
+        if (Text.split(names, ',').stream()
+                .anyMatch(name -> name.equals("all") || name.equalsIgnoreCase(config.name()))) return;
+        if (!config.detected()) {
+            throw Exit.error(
+                            1,
+                            "No cluster '" + names + "' known by database.",
+                            "'" + names + "' can't be reached now, or it is an invalid entry for --cluster.  "
+                                    + "Use 'sacctmgr list clusters' to see available clusters.")
+                    .explained("The only cluster here is " + config.name() + ".");
+        }
+        request.warn("There is no cluster " + Excerpt.of(names) + " here, so the job runs on this machine.");
+    }
+
+    private static void checkUser(Cluster cluster, String name) {
+        User user = cluster.users()
+                .user(name)
+                .orElseThrow(() -> Values.invalid("uid", "There is no user " + Excerpt.of(name) + "."));
+        if (user.uid() != cluster.caller().user().uid()) throw notYourself("uid");
+    }
+
+    private static void checkGroup(Cluster cluster, String name) {
+        int gid = cluster.users()
+                .gid(name)
+                .orElseThrow(() -> Values.invalid("gid", "There is no group " + Excerpt.of(name) + "."));
+        if (gid != cluster.caller().user().gid()) throw notYourself("gid");
+    }
+
+    private static Refused notYourself(String option) {
+        return new Refused(
+                Code.UNSUPPORTED,
+                "--" + option + " is not supported for anyone else: a job runs as whoever submits it.",
+                "Submit it as that user.");
+    }
+}
