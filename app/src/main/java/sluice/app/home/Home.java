@@ -1,0 +1,91 @@
+package sluice.app.home;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Names the files of a cluster's home. The launcher has found the folder, checked it and made it our directory. */
+public record Home(Path folder) {
+    public static Home fromLauncher() {
+        return new Home(Path.of(Objects.requireNonNull(System.getenv("SLUICE_HOME"), "SLUICE_HOME")));
+    }
+
+    /** Relative, since the whole path may be too long for a socket's address. */
+    public Path socket() {
+        return Path.of("sluice.sock");
+    }
+
+    /** Exists from a daemon's start to its clean stop, which tells clients whether to wait for one. */
+    public Path pidFile() {
+        return folder.resolve("sluice.pid");
+    }
+
+    /** Locked for as long as a daemon lives. */
+    public Path daemonLock() {
+        return folder.resolve("sluice.lock");
+    }
+
+    /** Locked while a daemon is being started or stopped. */
+    public Path controlLock() {
+        return folder.resolve("control.lock");
+    }
+
+    public Path log() {
+        return folder.resolve("sluice.log");
+    }
+
+    /** The standard output and error of the latest daemon. */
+    public Path console() {
+        return folder.resolve("console.log");
+    }
+
+    /** Holds the path of the slurm.conf that the cluster last started with. */
+    public Path configPointer() {
+        return folder.resolve("config-path");
+    }
+
+    /** A link to the commands of the running build. */
+    public Path commands() {
+        return folder.resolve("bin");
+    }
+
+    public Path builds() {
+        return folder.resolve("builds");
+    }
+
+    public Path state() {
+        return folder.resolve("state");
+    }
+
+    public Path spool() {
+        return folder.resolve("spool");
+    }
+
+    /** Emptied whenever a daemon starts. */
+    public Path scratch() {
+        return folder.resolve("tmp");
+    }
+
+    public int ownerUid() throws IOException {
+        return (Integer) Files.getAttribute(folder, "unix:uid");
+    }
+
+    /** Writes a small file so that a reader sees the old line or the new, never a part. */
+    public static void replaceLine(Path file, String line) throws IOException {
+        Path draft = Files.writeString(file.resolveSibling(file.getFileName() + ".new"), line + "\n");
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Empty if there is no such file. */
+    public static Optional<String> readLine(Path file) throws IOException {
+        try {
+            return Files.readString(file).lines().findFirst();
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+}

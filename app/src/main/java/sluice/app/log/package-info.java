@@ -1,0 +1,5 @@
+/** Where {@link java.lang.System.Logger} writes. */
+@NullMarked
+package sluice.app.log;
+
+import org.jspecify.annotations.NullMarked;
