@@ -11,6 +11,8 @@ import sluice.api.ClusterStopping;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.UserCommand;
+import sluice.cli.salloc.Salloc;
+import sluice.cli.sbatch.Sbatch;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
@@ -31,6 +33,8 @@ public final class Commands {
 
     static {
         // Submitting.
+        BY_NAME.put("sbatch", Sbatch::new);
+        BY_NAME.put("salloc", Salloc::new);
 
         // Steps.
 

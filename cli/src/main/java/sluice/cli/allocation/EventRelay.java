@@ -3,15 +3,21 @@ package sluice.cli.allocation;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
 import sluice.cli.terminal.CallerEvent;
+import sluice.cli.terminal.CallerGone;
+import sluice.model.time.TimeLimit;
 
-/** Keeps the caller's events while its job waits, and then hands them to the job's holder without losing one. */
-final class EventRelay implements Consumer<CallerEvent> {
+/**
+ * Lets a command's thread sleep until its caller or its job does something. It keeps the caller's events until they are
+ * taken, or handed on to another listener, so that none is lost in between.
+ */
+public final class EventRelay implements Consumer<CallerEvent> {
     /** A caller can repeat only signals and resizes without being asked, and of those the oldest are dropped. */
     private static final int MAX_KEPT_EVENTS = 1024;
 
@@ -19,6 +25,10 @@ final class EventRelay implements Consumer<CallerEvent> {
     private final Deque<CallerEvent> kept = new ArrayDeque<>();
     private final Semaphore news = new Semaphore(0);
     private @Nullable Consumer<CallerEvent> listener;
+
+    public EventRelay() {
+        this(() -> {});
+    }
 
     EventRelay(Runnable onDeath) {
         this.onDeath = onDeath;
@@ -46,11 +56,23 @@ final class EventRelay implements Consumer<CallerEvent> {
         return kept.stream().anyMatch(kind::isInstance);
     }
 
-    void wake() {
+    /** The events since the last call. */
+    public synchronized List<CallerEvent> take() {
+        List<CallerEvent> events = List.copyOf(kept);
+        if (holds(CallerEvent.Gone.class)) throw new CallerGone();
+        kept.clear();
+        return events;
+    }
+
+    public void wake() {
         news.release();
     }
 
-    /** Returns after an event or a {@link #wake} since it last returned, or else at the timeout. */
+    /** Returns after an event or a {@link #wake} since it last returned; throws {@link CallerGone} if the caller died. */
+    public void await() {
+        await(TimeLimit.UNLIMITED.duration());
+    }
+
     void await(Duration timeout) {
         try {
             if (news.tryAcquire(timeout.toMillis(), TimeUnit.MILLISECONDS)) news.drainPermits();
@@ -58,5 +80,6 @@ final class EventRelay implements Consumer<CallerEvent> {
             Thread.currentThread().interrupt();
             throw new ClusterStopping();
         }
+        if (holds(CallerEvent.Gone.class)) throw new CallerGone();
     }
 }

@@ -80,6 +80,11 @@ public final class InteractiveAllocation implements AutoCloseable {
         }
     }
 
+    /** Whether an earlier run of this command got as far as a job. */
+    public static boolean wasSubmitted(Context context) {
+        return context.terminal().recall(JOB_KEY).isPresent();
+    }
+
     private static JobId submit(Context context, List<JobRequest> requests, String defaultName, boolean attended) {
         JobRequest first = requests.getFirst();
         boolean immediate = first.immediateSeconds() == 1;

@@ -7,8 +7,8 @@ import sluice.cli.command.Exit;
 import sluice.cli.request.JobRequest;
 import sluice.cli.request.Submitter;
 import sluice.cli.terminal.CallerEvent;
-import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Terminal;
+import sluice.model.job.Hold;
 import sluice.model.refusal.Code;
 import sluice.model.time.TimeLimit;
 
@@ -55,16 +55,16 @@ final class QueueWait {
     }
 
     private boolean hasStarted() {
-        if (events.holds(CallerEvent.Gone.class)) throw new CallerGone();
+
         if (events.holds(CallerEvent.Signal.class)) {
             allocation.withdraw();
             announceRevoked();
-            request.inform(salloc ? "Job aborted due to signal" : "Force Terminated job " + allocation.id());
+            request.inform(salloc ? "Job aborted due to signal" : "Force Terminated JobId=" + allocation.id());
             throw Exit.silently(1);
         }
         if (allocation.ending().isPresent()) {
-            announceRevoked();
             request.inform("Job has been cancelled");
+            if (salloc) announceRevoked();
             throw Exit.error(1, request.submitter().failurePrefix() + Code.ALREADY_DONE.slurmWording());
         }
         return allocation.jobs().stream().allMatch(job -> job.run() != null);
@@ -84,6 +84,8 @@ final class QueueWait {
 
     private void announceQueued() {
         terminal.atomically(() -> {
+            if (allocation.jobs().getFirst().hold() != Hold.NONE)
+                request.inform("Job is in held state, pending scheduler release");
             if (salloc) request.inform("Pending job allocation " + allocation.id());
             request.inform("job " + allocation.id() + " queued and waiting for resources");
             terminal.remember(STAGE_KEY, QUEUED);

@@ -13,6 +13,7 @@ import sluice.cli.command.Context;
 import sluice.cli.terminal.Invocation;
 import sluice.model.command.Command;
 import sluice.model.dependency.Dependency;
+import sluice.model.environment.JobVariables;
 import sluice.model.job.JobSpec;
 import sluice.model.job.Labels;
 import sluice.model.job.Mail;
@@ -148,6 +149,13 @@ public final class JobRequest {
     /** The caller's variables that --export lets through, in a new map. */
     public Map<String, String> environment() {
         return export.choose(context.invocation().environment());
+    }
+
+    /** The caller's variables that a new job may inherit, in a new map: not those of a job that the caller is in. */
+    public Map<String, String> inheritedVariables() {
+        Map<String, String> variables = new LinkedHashMap<>(context.invocation().environment());
+        if (variables.containsKey("SLURM_JOB_ID")) variables.keySet().removeIf(JobVariables::describesAllocation);
+        return variables;
     }
 
     /** The variables by which a job's options reach the steps within it. */

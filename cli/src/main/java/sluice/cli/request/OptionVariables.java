@@ -6,7 +6,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import sluice.model.resource.Distribution;
 import sluice.model.text.Text;
 
 /** Which environment variables stand for which of the shared options. */
@@ -105,10 +104,10 @@ final class OptionVariables {
     private static final List<String> FOR_STEPS = List.of(
             "acctg-freq",
             "cpu-freq",
-            "distribution",
             "export",
             "gpu-bind",
             "gpu-freq",
+            "gpus-per-node",
             "mem-bind",
             "ntasks-per-core",
             "ntasks-per-socket",
@@ -134,10 +133,8 @@ final class OptionVariables {
             request.text(option).ifPresent(text -> variables.put(standingFor(option, Submitter.SRUN)[0], text));
         }
         variables.replace("SLURM_OPEN_MODE", request.append ? "a" : "t");
-        if (request.resources.distribution() instanceof Distribution.Plane plane) {
-            variables.put("SLURM_DISTRIBUTION", "plane");
-            variables.put("SLURM_DIST_PLANESIZE", Integer.toString(plane.size()));
-        }
+        request.text("dependency").ifPresent(text -> variables.put("SLURM_JOB_DEPENDENCY", text));
+        request.text("gpus-per-socket").ifPresent(text -> variables.put("SLURM_GPUS_PER_SOCKET", text));
         return variables;
     }
 
