@@ -11,6 +11,7 @@ import sluice.api.ClusterStopping;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.UserCommand;
+import sluice.cli.sacct.Sacct;
 import sluice.cli.salloc.Salloc;
 import sluice.cli.sbatch.Sbatch;
 import sluice.cli.terminal.CallerGone;
@@ -41,6 +42,7 @@ public final class Commands {
         // The queue and the nodes.
 
         // Accounting.
+        BY_NAME.put("sacct", Sacct::new);
 
         // Control.
 

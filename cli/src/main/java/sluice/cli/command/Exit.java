@@ -60,4 +60,10 @@ public final class Exit extends RuntimeException {
         lastWords.accept(context);
         return status;
     }
+
+    /** {@code COMMAND: fatal: LINE}, with status 1. */
+    public static Exit fatal(String line) {
+        return new Exit(
+                1, line, context -> context.terminal().err(context.invocation().command() + ": fatal: " + line + "\n"));
+    }
 }

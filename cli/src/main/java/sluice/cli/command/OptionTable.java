@@ -10,6 +10,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import sluice.api.SlurmVersion;
 import sluice.cli.terminal.Invocation;
 
 /**
@@ -18,7 +19,7 @@ import sluice.cli.terminal.Invocation;
  */
 public final class OptionTable<S> {
     /** Tools parse this to learn which options exist, so it names the Slurm whose commands these are. */
-    public static final String SLURM_VERSION = "24.05.0";
+    public static final String SLURM_VERSION = SlurmVersion.RELEASE;
 
     private final String command;
     private final String usage;
@@ -26,6 +27,7 @@ public final class OptionTable<S> {
     private final List<Option<S>> options;
     private final Map<Character, Option<S>> byLetter = new HashMap<>();
     private final NavigableMap<String, Option<S>> byName = new TreeMap<>();
+    private boolean hinting = true;
 
     /** An option as it was given. */
     public record Given<S>(Option<S> option, String value) {
@@ -167,7 +169,15 @@ public final class OptionTable<S> {
         }
     }
 
+    /** Makes this a table whose messages are not followed by the hint to try --help, as sacct's are not. */
+    public OptionTable<S> withoutHint() {
+        hinting = false;
+        return this;
+    }
+
     private Exit misuse(String problem) {
+        if (!hinting)
+            return Exit.verbatim(errorStatus, command + ": " + problem).explained("--help lists the options.");
         return Exit.verbatim(
                 errorStatus, command + ": " + problem, "Try \"" + command + " --help\" for more information");
     }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Digits;
@@ -28,6 +29,11 @@ public record Licence(String name, int count) {
         return counts.entrySet().stream()
                 .map(entry -> new Licence(entry.getKey(), entry.getValue()))
                 .toList();
+    }
+
+    /** The reverse of {@link #parseList}. */
+    public static String format(List<Licence> list) {
+        return list.stream().map(Licence::toString).collect(Collectors.joining(","));
     }
 
     @Override

@@ -51,6 +51,11 @@ public record Job(
         return het != null ? het.leader() + "+" + het.offset() : id.toString();
     }
 
+    /** The same, with a long list of waiting tasks cut short: see {@link ArrayPart#format(int)}. */
+    public String displayId(int maxListLength) {
+        return array != null && array.folded() ? array.id() + "_[" + array.format(maxListLength) + "]" : displayId();
+    }
+
     /** Its index, if it is a single task of an array. */
     public @Nullable Integer arrayTask() {
         return array == null || array.folded() ? null : array.indices().first();

@@ -64,4 +64,9 @@ public record Step(
         Instant until = ending == null ? now : ending.at();
         return Duration.ofSeconds(Math.max(0, until.getEpochSecond() - started.getEpochSecond()));
     }
+
+    /** The batch step is one task, however many its node has room for. */
+    public int tasks() {
+        return spec == null ? 1 : totals().tasks();
+    }
 }

@@ -58,4 +58,8 @@ public record Usage(
                 readBytes.plus(other.readBytes),
                 writtenBytes.plus(other.writtenBytes));
     }
+
+    public Duration totalCpu() {
+        return userCpu.plus(systemCpu);
+    }
 }
