@@ -11,6 +11,7 @@ import sluice.api.ClusterStopping;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.UserCommand;
+import sluice.cli.completion.Completion;
 import sluice.cli.sacct.Sacct;
 import sluice.cli.salloc.Salloc;
 import sluice.cli.sbatch.Sbatch;
@@ -47,6 +48,7 @@ public final class Commands {
         // Control.
 
         // Sluice's own, named "sluice VERB".
+        BY_NAME.put("sluice completion", () -> new Completion(Commands::all));
     }
 
     private Commands() {}

@@ -39,7 +39,7 @@ public record Export(boolean all, boolean login, List<String> items) {
         return chosen;
     }
 
-    /** Cuts at commas. Quotes protect them in a pair that opens an item or its value, and are then dropped. */
+    /** Cuts at commas. Quotes around a value or a whole item protect them; as in Slurm, only the latter are dropped. */
     private static List<String> split(String text) {
         var items = new ArrayList<String>();
         var item = new StringBuilder();
@@ -48,7 +48,7 @@ public record Export(boolean all, boolean login, List<String> items) {
             boolean opens = (c == '"' || c == '\'') && (item.isEmpty() || item.indexOf("=") == item.length() - 1);
             int closing = opens ? text.indexOf(c, i + 1) : -1;
             if (closing > 0) {
-                item.append(text, i + 1, closing);
+                item.append(item.isEmpty() ? text.substring(i + 1, closing) : text.substring(i, closing + 1));
                 i = closing;
             } else if (c == ',') {
                 items.add(item.toString());

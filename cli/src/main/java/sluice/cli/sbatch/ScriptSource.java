@@ -47,11 +47,7 @@ final class ScriptSource {
         for (Iterator<String> places = places(context.invocation(), jobDirectory, name); places.hasNext(); ) {
             String path = places.next();
             try {
-                // Unlike a file, standard input cannot be read twice, and the caller keeps it for a run after a
-                // restart.
-                byte[] content = path.equals("/dev/stdin")
-                        ? context.terminal().readAllInput(READ_BYTES)
-                        : context.terminal().readFile(path, 0, READ_BYTES);
+                byte[] content = context.terminal().readFile(path, 0, READ_BYTES);
                 return Script.of(FilePaths.baseName(name), path, List.copyOf(arguments), content);
             } catch (CallerFileException failure) {
                 if (failure.errno() == CallerFileException.NO_SUCH_FILE) continue;
