@@ -15,6 +15,10 @@ import sluice.cli.completion.Completion;
 import sluice.cli.sacct.Sacct;
 import sluice.cli.salloc.Salloc;
 import sluice.cli.sbatch.Sbatch;
+import sluice.cli.scancel.Scancel;
+import sluice.cli.scontrol.Scontrol;
+import sluice.cli.sinfo.Sinfo;
+import sluice.cli.squeue.Squeue;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
@@ -41,11 +45,15 @@ public final class Commands {
         // Steps.
 
         // The queue and the nodes.
+        BY_NAME.put("squeue", Squeue::new);
+        BY_NAME.put("sinfo", Sinfo::new);
 
         // Accounting.
         BY_NAME.put("sacct", Sacct::new);
 
         // Control.
+        BY_NAME.put("scancel", Scancel::new);
+        BY_NAME.put("scontrol", Scontrol::new);
 
         // Sluice's own, named "sluice VERB".
         BY_NAME.put("sluice completion", () -> new Completion(Commands::all));

@@ -137,6 +137,14 @@ public final class JsonDocument {
         });
     }
 
+    /** There are none. */
+    public void reservations() {
+        write(json -> {
+            json.texts("reservations", List.of());
+            stamp(json, "last_update");
+        });
+    }
+
     /** The controller on {@code host} is up, or nothing would be answering. */
     public void ping(String host) {
         write(json -> json.objects("pings", List.of(host), name -> {

@@ -5,14 +5,13 @@ import static sluice.cli.command.Option.NO_LETTER;
 import java.util.List;
 import java.util.Set;
 import sluice.api.Cluster;
+import sluice.cli.command.ClusterNames;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
 import sluice.cli.command.Option.Argument;
-import sluice.model.config.ClusterConfig;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Excerpt;
-import sluice.model.text.Text;
 import sluice.model.time.Durations;
 import sluice.model.user.User;
 
@@ -104,17 +103,7 @@ final class SiteOptions {
 
     /** Without a slurm.conf, a script from another site runs here whichever cluster it names. */
     private static void checkClusters(JobRequest request, String names) {
-        ClusterConfig config = request.context.cluster().config();
-        if (Text.split(names, ',').stream()
-                .anyMatch(name -> name.equals("all") || name.equalsIgnoreCase(config.name()))) return;
-        if (!config.detected()) {
-            throw Exit.error(
-                            1,
-                            "No cluster '" + names + "' known by database.",
-                            "'" + names + "' can't be reached now, or it is an invalid entry for --cluster.  "
-                                    + "Use 'sacctmgr list clusters' to see available clusters.")
-                    .explained("The only cluster here is " + config.name() + ".");
-        }
+        if (!ClusterNames.standsIn(request.context.cluster().config(), names)) return;
         request.warn("There is no cluster " + Excerpt.of(names) + " here, so the job runs on this machine.");
     }
 

@@ -1,0 +1,165 @@
+package sluice.cli.scontrol;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sluice.api.NodeState;
+import sluice.api.NodeView;
+import sluice.api.SlurmVersion;
+import sluice.cli.sinfo.GresText;
+import sluice.cli.table.Viewing;
+import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
+import sluice.model.config.Partition;
+import sluice.model.hostlist.HostList;
+import sluice.model.node.NodeStatus;
+import sluice.model.resource.Tres;
+import sluice.model.size.Memory;
+
+/** {@code scontrol show node}, {@code show partition} and {@code show aliases}. */
+final class ShowNodes {
+    private static final String UNLIMITED = "UNLIMITED";
+
+    private ShowNodes() {}
+
+    static void nodes(Session session, @Nullable String list) {
+        Map<String, NodeView> byName = new LinkedHashMap<>();
+        session.cluster().nodes().forEach(node -> byName.put(node.config().name(), node));
+        List<String> names = list == null ? List.copyOf(byName.keySet()) : HostList.expand(list);
+        Viewing viewing = session.viewing();
+        // Slurm stops at the first name that it does not know.
+        List<NodeView> nodes = names.stream()
+                .takeWhile(byName::containsKey)
+                .map(name -> Objects.requireNonNull(byName.get(name)))
+                .toList();
+        if (session.json) session.document().nodes(nodes);
+        else session.print(nodes.stream().map(node -> stanza(node, viewing, session.details)));
+        if (nodes.size() < names.size()) session.notFound("Node " + names.get(nodes.size()));
+    }
+
+    private static Stanza stanza(NodeView node, Viewing viewing, boolean details) {
+        NodeConfig config = node.config();
+        String features = config.features().isEmpty() ? null : String.join(",", config.features());
+        var out = new Stanza()
+                .line("NodeName", config.name())
+                .and("CoresPerSocket", config.coresPerSocket() + " ")
+                .line("CPUAlloc", node.allocated().cpus())
+                .and("CPUEfctv", config.cpus())
+                .and("CPUTot", config.cpus())
+                .and("CPULoad", "N/A")
+                .line("AvailableFeatures", features)
+                .line("ActiveFeatures", features)
+                .line("Gres", GresText.configured(config.gres()));
+        if (details) out.line("GresDrain", "N/A").line("GresUsed", GresText.used(node, viewing.config()));
+        out.line("NodeAddr", config.address())
+                .and("NodeHostName", config.hostname())
+                .and("Version", SlurmVersion.RELEASE)
+                .line("RealMemory", config.memoryMiB())
+                .and("AllocMem", node.allocated().memoryMiB())
+                .and("FreeMem", "N/A")
+                .and("Sockets", config.sockets())
+                .and("Boards", 1)
+                .line("State", String.join("+", NodeState.of(node).names()))
+                .and("ThreadsPerCore", config.threadsPerCore())
+                .and("TmpDisk", config.tmpDiskMiB())
+                .and("Weight", config.weight())
+                .and("Owner", "N/A")
+                .and("MCS_label", "N/A");
+        if (!node.partitions().isEmpty()) out.line("Partitions", String.join(",", node.partitions()) + " ");
+        out.line("BootTime", "None")
+                .and("SlurmdStartTime", "None")
+                .line("LastBusyTime", "Unknown")
+                .and("ResumeAfterTime", "None")
+                .line("CfgTRES", Tres.ofNode(config))
+                .line("AllocTRES", Tres.ofShare(node.allocated()))
+                .line("CurrentWatts", 0)
+                .and("AveWatts", 0);
+        NodeStatus.Outage outage = node.outage();
+        if (outage != null)
+            out.line(
+                    "Reason",
+                    outage.reason() + " [" + outage.by().name() + "@" + viewing.time(outage.since(), "") + "]");
+        return out;
+    }
+
+    static void partitions(Session session, @Nullable String name) {
+        ClusterConfig config = session.cluster().config();
+        boolean hiddenToo = session.hiddenToo || session.cluster().caller().administrator();
+        List<Partition> partitions = config.partitions().stream()
+                .filter(partition -> name == null
+                        ? hiddenToo || !partition.hidden()
+                        : partition.name().equals(name))
+                .toList();
+        if (partitions.isEmpty() && name == null) session.nothingToShow("No partitions in the system");
+        else if (partitions.isEmpty()) session.notFound("Partition " + name);
+        if (session.json) session.document().partitions(partitions);
+        else session.print(partitions.stream().map(partition -> stanza(partition, config)));
+    }
+
+    private static Stanza stanza(Partition partition, ClusterConfig config) {
+        Set<String> members = Set.copyOf(partition.nodes());
+        List<NodeConfig> nodes = config.nodes().stream()
+                .filter(node -> members.contains(node.name()))
+                .toList();
+        return new Stanza()
+                .line("PartitionName", partition.name())
+                .text("AllowGroups=ALL AllowAccounts=ALL AllowQos=ALL")
+                .line("AllocNodes", "ALL")
+                .and("Default", yesOrNo(partition.isDefault()))
+                .and("QoS", "N/A")
+                .line("DefaultTime", Objects.toString(partition.defaultTime(), "NONE"))
+                .andText("DisableRootJobs=NO ExclusiveUser=NO ExclusiveTopo=NO GraceTime=0")
+                .and("Hidden", yesOrNo(partition.hidden()))
+                .line(
+                        "MaxNodes",
+                        partition.maxNodes() == Partition.UNLIMITED_NODES
+                                ? UNLIMITED
+                                : Integer.toString(partition.maxNodes()))
+                .and("MaxTime", partition.maxTime())
+                .and("MinNodes", partition.minNodes())
+                .andText("LLN=NO MaxCPUsPerNode=UNLIMITED MaxCPUsPerSocket=UNLIMITED")
+                .line("Nodes", Stanza.hostsOrNull(partition.nodes()))
+                .line("PriorityJobFactor", 1)
+                .and("PriorityTier", partition.priorityTier())
+                .andText("RootOnly=NO ReqResv=NO")
+                .and("OverSubscribe", partition.exclusive() ? "EXCLUSIVE" : "NO")
+                .text("OverTimeLimit=NONE PreemptMode=OFF")
+                .line("State", partition.state())
+                .and("TotalCPUs", nodes.stream().mapToLong(NodeConfig::cpus).sum())
+                .and("TotalNodes", nodes.size())
+                .and("SelectTypeParameters", "NONE")
+                .line("JobDefaults", null)
+                .line(memoryKey("Def", partition.defaultMemory()), memoryValue(partition.defaultMemory()))
+                .and(memoryKey("Max", partition.maxMemory()), memoryValue(partition.maxMemory()))
+                .line("TRES", nodes.isEmpty() ? null : Tres.ofNodes(nodes));
+    }
+
+    /** Such as DefMemPerCPU. */
+    static String memoryKey(String prefix, @Nullable Memory memory) {
+        return prefix + "MemPer"
+                + (memory == null || memory.scope() == Memory.Scope.NODE
+                        ? "Node"
+                        : memory.scope().name());
+    }
+
+    static String memoryValue(@Nullable Memory memory) {
+        return memory == null || memory.mib() == 0 ? UNLIMITED : Long.toString(memory.mib());
+    }
+
+    private static String yesOrNo(boolean yes) {
+        return yes ? "YES" : "NO";
+    }
+
+    /** The nodes that run on a host, which is the caller's unless one is named. */
+    static void aliases(Session session, @Nullable String host) {
+        String wanted = host == null ? session.context.invocation().host() : host;
+        List<String> names = session.cluster().config().nodes().stream()
+                .filter(node -> node.hostname().equals(wanted))
+                .map(NodeConfig::name)
+                .toList();
+        if (!names.isEmpty()) session.println(String.join(" ", names));
+    }
+}
