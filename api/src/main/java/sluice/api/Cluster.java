@@ -56,7 +56,7 @@ public interface Cluster {
     /** A step, whether or not it has ended. */
     Optional<Step> step(StepKey key);
 
-    /** Hands over waiting, running and ended jobs by id, a page at a time, so a slow reader holds nothing up. */
+    /** Hands over waiting, running and ended jobs by id, an array's tasks by index. A slow reader holds nothing up. */
     void history(HistoryFilter filter, Consumer<JobRecord> reader);
 
     /** In the configuration's order. */

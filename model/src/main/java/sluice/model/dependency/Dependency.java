@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import sluice.model.job.JobRef;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -69,6 +70,13 @@ public record Dependency(List<Condition> conditions, boolean anyOf) {
 
     private static Refused problem(String cause, String remedy) {
         return new Refused(Code.DEPENDENCY_PROBLEM, cause, remedy);
+    }
+
+    public List<JobRef> parents() {
+        return conditions.stream()
+                .flatMap(condition -> Stream.ofNullable(condition.parent()))
+                .distinct()
+                .toList();
     }
 
     public boolean isMet() {

@@ -94,6 +94,18 @@ public record Job(
         };
     }
 
+    /** The job in the same phase, with this in place of the run that it has. */
+    public Job withRun(Run run) {
+        return withPhase(
+                switch (phase) {
+                    case Phase.Pending _ -> throw new IllegalStateException("job " + id + " has not started");
+                    case Phase.Running _ -> new Phase.Running(run);
+                    case Phase.Suspended suspended -> new Phase.Suspended(run, suspended.since());
+                    case Phase.Stopping stopping -> new Phase.Stopping(run, stopping.ending(), stopping.requeueAs());
+                    case Phase.Ended ended -> new Phase.Ended(run, ended.ending());
+                });
+    }
+
     public @Nullable Ending ending() {
         return switch (phase) {
             case Phase.Pending _, Phase.Running _, Phase.Suspended _ -> null;

@@ -1,0 +1,147 @@
+package sluice.controller;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import sluice.api.Cluster;
+import sluice.api.ClusterStopping;
+import sluice.api.Nodes;
+import sluice.api.Users;
+import sluice.controller.mail.Mailer;
+import sluice.controller.writer.Writer;
+import sluice.core.schedule.View;
+import sluice.core.state.Decision;
+import sluice.core.state.Snapshot;
+import sluice.model.blob.Blob;
+import sluice.model.command.Action;
+import sluice.model.command.Command;
+import sluice.model.config.ClusterConfig;
+import sluice.model.event.Event;
+import sluice.model.job.Job;
+import sluice.model.node.NodeReport;
+import sluice.model.refusal.Refused;
+import sluice.model.step.Step;
+import sluice.model.user.Caller;
+import sluice.store.History;
+import sluice.store.Journal;
+
+/**
+ * The running controller. To wire it up:
+ *
+ * <pre>{@code
+ * var controller = new Controller(config, store.journal(), store.history(), agent, users);
+ * agent.start(controller::report);
+ * controller.awaitNodes(localNodeNames, patience);
+ * // For each caller: controller.session(caller, invocation.id())
+ * }</pre>
+ *
+ * Close the callers' transport first, then this, the agent and the store.
+ */
+public final class Controller implements AutoCloseable {
+    private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(5);
+    private static final System.Logger LOG = System.getLogger(Controller.class.getName());
+
+    private final InstantSource clock = InstantSource.system();
+    private final Watchers watchers = new Watchers();
+    private final Attendance attendance = new Attendance();
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().name("attendance").factory());
+    private final Nodes nodes;
+    private final RecentContent contents;
+    private final Mailer mailer;
+    private final WriterLoop loop;
+    private final Session.Services services;
+    private final Object published = new Object();
+    private volatile View view;
+
+    /** Loads the state, and throws {@link StoreException} if it cannot. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The sweep runs until it is shut down, and logs its own failures.
+    public Controller(ClusterConfig config, Journal journal, History history, Nodes nodes, Users users) {
+        this.nodes = nodes;
+        contents = new RecentContent(history);
+        mailer = new Mailer(config);
+        var writer = new Writer(config, journal, this::committed, WriterLoop.now(clock));
+        view = writer.loaded();
+        loop = new WriterLoop(writer, clock);
+        services = new Session.Services(
+                loop, new Reads(() -> view, history, clock), contents, watchers, attendance, nodes, users);
+        Snapshot loaded = view.cluster();
+        loaded.jobs().forEach(attendance::track);
+        loaded.steps()
+                .forEach(steps -> steps.forEach(
+                        step -> attendance.track(step, loaded.job(step.key().job()))));
+        loop.start();
+        sweeper.scheduleWithFixedDelay(this::sweep, 0, SWEEP_INTERVAL.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    /** Takes a node's report, from any thread, without waiting. */
+    public void report(NodeReport report) {
+        loop.report(report);
+    }
+
+    /** Returns whether the inventories of all these nodes were committed within the time. */
+    public boolean awaitNodes(Collection<String> names, Duration patience) throws InterruptedException {
+        long giveUpNanos = System.nanoTime() + patience.toNanos();
+        synchronized (published) {
+            while (!names.stream().map(view.cluster()::node).allMatch(node -> node != null && node.responding())) {
+                long leftNanos = giveUpNanos - System.nanoTime();
+                if (leftNanos <= 0) return false;
+                TimeUnit.NANOSECONDS.timedWait(published, leftNanos);
+            }
+            return true;
+        }
+    }
+
+    /** {@code invocationId} is the same in every run of one command, and in no other's. */
+    public Cluster session(Caller caller, String invocationId) {
+        return new Session(services, caller, invocationId);
+    }
+
+    /** Finishes the batch under way. Requests that it did not hold fail with {@link ClusterStopping}. */
+    @Override
+    public void close() {
+        sweeper.shutdownNow();
+        loop.close();
+        mailer.close();
+    }
+
+    private void committed(View next, Decision decision) {
+        view = next;
+        for (Event event : decision.events()) {
+            switch (event) {
+                case Event.BlobAdded(Blob blob) -> contents.keep(blob.id(), blob.content());
+                case Event.JobChanged(Job job) -> attendance.track(job);
+                case Event.StepChanged(Step step) ->
+                    attendance.track(step, next.cluster().job(step.key().job()));
+                case Event.NodeResponded _ -> {
+                    synchronized (published) {
+                        published.notifyAll();
+                    }
+                }
+                case Event.NodeChanged _, Event.PartitionsChanged _ -> {}
+            }
+        }
+        if (!decision.orders().isEmpty()) nodes.deliver(decision.orders(), contents);
+        watchers.wake(decision.events(), next.cluster());
+        decision.letters().forEach(letter -> mailer.post(letter, clock.instant()));
+    }
+
+    private void sweep() {
+        for (Attendance.Overdue overdue : attendance.sweep(clock.instant())) {
+            LOG.log(System.Logger.Level.INFO, "Abandoning " + overdue.work() + ", whose srun or salloc has gone");
+            try {
+                String requestId = Long.toHexString(clock.millis()) + "/" + overdue.work();
+                loop.call(
+                        requestId, overdue.owner(), new Command.Control(List.of(overdue.work()), new Action.Abandon()));
+            } catch (Refused | ClusterStopping failure) {
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "Could not abandon " + overdue.work() + ": " + failure.getMessage());
+            }
+        }
+    }
+}

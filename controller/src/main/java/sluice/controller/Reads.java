@@ -1,0 +1,152 @@
+package sluice.controller;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import sluice.api.JobRecord;
+import sluice.api.JobView;
+import sluice.api.NodeView;
+import sluice.core.schedule.Verdict;
+import sluice.core.schedule.View;
+import sluice.core.state.Node;
+import sluice.core.state.Snapshot;
+import sluice.model.config.Partition;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.query.HistoryFilter;
+import sluice.model.resource.GresShare;
+import sluice.model.resource.NodeShare;
+import sluice.model.resource.Totals;
+import sluice.model.step.Step;
+import sluice.model.step.StepKey;
+import sluice.store.History;
+
+/** Answers queries from the last published view and the store, on the caller's thread. */
+final class Reads {
+    private final Supplier<View> views;
+    private final History history;
+    private final InstantSource clock;
+
+    Reads(Supplier<View> views, History history, InstantSource clock) {
+        this.views = views;
+        this.history = history;
+        this.clock = clock;
+    }
+
+    Snapshot cluster() {
+        return views.get().cluster();
+    }
+
+    List<JobView> queue() {
+        View view = views.get();
+        return describe(view, view.cluster().jobs().stream());
+    }
+
+    List<JobView> live(List<JobRef> refs) {
+        View view = views.get();
+        return describe(view, byId(refs.stream().flatMap(view.cluster()::matching)));
+    }
+
+    List<JobView> find(List<JobRef> refs) {
+        return refs.isEmpty() ? List.of() : describe(views.get(), stored(HistoryFilter.ALL.withJobs(refs)));
+    }
+
+    List<JobView> recentlyEnded() {
+        Instant since = clock.instant().minus(cluster().config().minJobAge());
+        return describe(views.get(), byId(history.endedSince(since).stream()));
+    }
+
+    Optional<JobView> job(JobId id) {
+        View view = views.get();
+        return Optional.ofNullable(view.cluster().job(id))
+                .or(() -> history.job(id))
+                .map(job -> describe(view, job, clock.instant()));
+    }
+
+    Optional<Step> step(StepKey key) {
+        return Optional.ofNullable(cluster().step(key)).or(() -> history.step(key));
+    }
+
+    void history(HistoryFilter filter, Consumer<JobRecord> reader) {
+        View view = views.get();
+        Instant now = clock.instant();
+        history.read(filter, (job, steps) -> reader.accept(new JobRecord(describe(view, job, now), steps)));
+    }
+
+    List<NodeView> nodes() {
+        Snapshot cluster = cluster();
+        Map<String, List<String>> partitions = new HashMap<>();
+        for (Partition partition : cluster.config().partitions()) {
+            partition
+                    .nodes()
+                    .forEach(node -> partitions
+                            .computeIfAbsent(node, _ -> new ArrayList<>())
+                            .add(partition.name()));
+        }
+        return cluster.nodes().stream()
+                .map(node -> new NodeView(
+                        node.config(),
+                        node.status().outage(),
+                        node.responding(),
+                        allocated(node),
+                        node.tenants().stream()
+                                .map(tenant -> cluster.job(tenant.job()))
+                                .anyMatch(job -> job != null && job.ending() != null),
+                        partitions.getOrDefault(node.name(), List.of())))
+                .toList();
+    }
+
+    private static NodeShare allocated(Node node) {
+        List<NodeShare> shares = node.tenants().stream().map(Node.Tenant::share).toList();
+        Totals totals = Totals.of(shares);
+        List<GresShare> gres = totals.gres().stream()
+                .map(kind -> new GresShare(
+                        kind,
+                        shares.stream()
+                                .flatMap(share -> share.gres().stream())
+                                .filter(held -> held.gres().name().equals(kind.name())
+                                        && Objects.equals(held.gres().type(), kind.type()))
+                                .flatMap(held -> held.devices().stream())
+                                .sorted()
+                                .toList()))
+                .toList();
+        return new NodeShare(
+                node.name(),
+                totals.tasks(),
+                (int) Math.min(totals.cpus(), node.config().cpus()),
+                totals.memoryMiB(),
+                gres);
+    }
+
+    private Stream<Job> stored(HistoryFilter filter) {
+        var jobs = new ArrayList<Job>();
+        history.read(filter, (job, _) -> jobs.add(job));
+        return byId(jobs.stream());
+    }
+
+    private static Stream<Job> byId(Stream<Job> jobs) {
+        var sorted = new TreeMap<JobId, Job>();
+        jobs.forEach(job -> sorted.put(job.id(), job));
+        return sorted.values().stream();
+    }
+
+    private List<JobView> describe(View view, Stream<Job> jobs) {
+        Instant now = clock.instant();
+        return jobs.map(job -> describe(view, job, now)).toList();
+    }
+
+    private static JobView describe(View view, Job job, Instant now) {
+        Verdict verdict = view.explain(job, now);
+        return new JobView(job, verdict.reason(), View.priority(job), verdict.start(), verdict.nodes());
+    }
+}

@@ -1,0 +1,5 @@
+/** Mail about jobs, through MailProg. */
+@NullMarked
+package sluice.controller.mail;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,15 @@
+package sluice.controller.writer;
+
+import java.util.concurrent.CompletableFuture;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.node.NodeReport;
+import sluice.model.user.Caller;
+
+/** Something for the core to decide. */
+public sealed interface Input {
+    /** {@code id} is unique in the store; {@code answer} fails with {@link Refused} if the command is. */
+    record Request(String id, Caller caller, Command<?> command, CompletableFuture<Reply> answer) implements Input {}
+
+    record Report(NodeReport report) implements Input {}
+}

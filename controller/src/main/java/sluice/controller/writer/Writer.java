@@ -1,0 +1,141 @@
+package sluice.controller.writer;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sluice.core.Core;
+import sluice.core.schedule.View;
+import sluice.model.command.Reply;
+import sluice.model.config.ClusterConfig;
+import sluice.model.node.NodeReport;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refusal;
+import sluice.model.refusal.Refused;
+import sluice.store.Journal;
+import sluice.store.StoreException;
+
+/**
+ * Decides a batch of inputs and commits it as one transaction. Nothing leaves before that commit: no view, order, letter
+ * or reply, not even a refusal, which may rest on an earlier input of the batch.
+ *
+ * <p>After a failure memory is ahead of the disk, so the core is dropped and loaded again. Whether the commit took place
+ * is then settled for each request by its id. This class has no thread and no clock, so the simulator runs it as it is.
+ */
+public final class Writer {
+    private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+    private static final System.Logger LOG = System.getLogger(Writer.class.getName());
+
+    private final ClusterConfig config;
+    private final Journal journal;
+    private final Outlet outlet;
+    private final Set<String> responding = new LinkedHashSet<>();
+    /** Reports whose batch failed. A node sends each only once while it is connected, so they are tried again. */
+    private final List<Input> carried = new ArrayList<>();
+    /** Requests whose batch failed, and which may or may not be in the store. */
+    private final Map<Input.Request, Refusal> inDoubt = new LinkedHashMap<>();
+
+    /** The replies to those of them that the store turned out to have. */
+    private final Map<Input.Request, Reply> accepted = new HashMap<>();
+
+    private @Nullable Core core;
+    private boolean recovered;
+    private @Nullable Instant retryAt;
+
+    /** Loads the state, and throws {@link StoreException} if it cannot. */
+    public Writer(ClusterConfig config, Journal journal, Outlet outlet, Instant now) {
+        this.config = config;
+        this.journal = journal;
+        this.outlet = outlet;
+        core = new Core(config, journal.load(), now);
+    }
+
+    /** The state as it was loaded; for use before the first batch. */
+    public View loaded() {
+        return Objects.requireNonNull(core).view();
+    }
+
+    /** When {@link #process} should be called even with no input; null for never. */
+    public @Nullable Instant nextDue() {
+        if (retryAt != null) return retryAt;
+        return core == null || !recovered ? Instant.EPOCH : core.nextDue();
+    }
+
+    public void process(List<Input> inputs, Instant now) {
+        var batch = new Batch(journal, now);
+        List<Input> all = Stream.concat(carried.stream(), inputs.stream()).toList();
+        carried.clear();
+        Core live;
+        try {
+            live = core != null ? core : reload(now);
+            if (!recovered) batch.add(live.recover(responding, now));
+            for (Input input : all) batch.decide(live, input);
+            batch.add(live.advance(now));
+            journal.commit();
+        } catch (RuntimeException failure) {
+            fail(all, failure, now);
+            return;
+        }
+        recovered = true;
+        retryAt = null;
+        for (Input input : all) {
+            if (input instanceof Input.Report(NodeReport.Inventory inventory)) responding.add(inventory.node());
+        }
+        outlet.committed(live.view(), batch.decision());
+        batch.answer();
+        settleDoubts(true);
+    }
+
+    private Core reload(Instant now) {
+        Core loaded = new Core(config, journal.load(), now);
+        for (Input.Request request : inDoubt.keySet()) {
+            journal.replyTo(request.id())
+                    .ifPresentOrElse(reply -> accepted.put(request, reply), () -> accepted.remove(request));
+        }
+        core = loaded;
+        recovered = false;
+        return loaded;
+    }
+
+    private void fail(List<Input> inputs, RuntimeException failure, Instant now) {
+        LOG.log(System.Logger.Level.ERROR, "A batch failed, so the state is loaded again", failure);
+        String remedy = failure instanceof StoreException
+                ? "Nothing was changed. Check the disk's free space, and try again."
+                : "Nothing was changed. This is a bug in Sluice; the log that `sluice status` names has the details.";
+        var refusal = new Refusal(Code.STORE_FAILED, String.valueOf(failure.getMessage()), remedy);
+        for (Input input : inputs) {
+            switch (input) {
+                case Input.Request request -> inDoubt.put(request, refusal);
+                case Input.Report report -> carried.add(report);
+            }
+        }
+        core = null;
+        retryAt = now.plus(RETRY_PAUSE);
+        try {
+            reload(now);
+            settleDoubts(false);
+        } catch (RuntimeException stillFailing) {
+            core = null;
+            LOG.log(System.Logger.Level.ERROR, "The state cannot be loaded yet", stillFailing);
+        }
+    }
+
+    /** A request that the store lacks is refused at once. One that it has waits until a view shows its effect. */
+    private void settleDoubts(boolean published) {
+        inDoubt.entrySet().removeIf(doubt -> {
+            Input.Request request = doubt.getKey();
+            Reply reply = published ? accepted.remove(request) : accepted.get(request);
+            if (reply == null) request.answer().completeExceptionally(new Refused(doubt.getValue()));
+            else if (published) request.answer().complete(reply);
+            return reply == null || published;
+        });
+    }
+}

@@ -1,0 +1,117 @@
+package sluice.core;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import sluice.core.admission.Submitting;
+import sluice.core.control.Administering;
+import sluice.core.control.Controlling;
+import sluice.core.control.Past;
+import sluice.core.dependency.Dependencies;
+import sluice.core.lifecycle.Reconciling;
+import sluice.core.lifecycle.StepEnding;
+import sluice.core.lifecycle.StepStarting;
+import sluice.core.lifecycle.Timekeeping;
+import sluice.core.schedule.Pass;
+import sluice.core.schedule.Verdict;
+import sluice.core.schedule.View;
+import sluice.core.state.Alarms;
+import sluice.core.state.Decision;
+import sluice.core.state.ReadyQueue;
+import sluice.core.state.State;
+import sluice.core.state.Turn;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.config.ClusterConfig;
+import sluice.model.event.SavedState;
+import sluice.model.node.NodeReport;
+import sluice.model.refusal.Refused;
+import sluice.model.user.Caller;
+
+/**
+ * The cluster's rules. Each method takes one input and the time, changes the state by events alone, and returns those
+ * events with the orders that follow from them. The same inputs always give the same outputs. One thread owns it.
+ */
+public final class Core {
+    private final State state;
+    private Map<ReadyQueue.Shape, Verdict> verdicts = Map.of();
+    private long opportunitiesSeen = -1;
+
+    /** A command's reply, and what it changed. */
+    public record Answer(Reply reply, Decision decision) {}
+
+    public Core(ClusterConfig config, SavedState saved, Instant now) {
+        state = new State(config, saved, now);
+    }
+
+    /** The first input after loading. It names the nodes that registered with the state that this one replaces. */
+    public Decision recover(Collection<String> respondingNodes, Instant now) {
+        return turn(now, turn -> {
+            Reconciling.dropUnknownNodes(turn);
+            Reconciling.resume(turn, respondingNodes);
+        });
+    }
+
+    /** Throws {@link Refused} having changed nothing. */
+    public Answer decide(Caller caller, Command<?> command, Past past, Instant now) {
+        var turn = new Turn(state, now);
+        try {
+            Reply reply = switch (command) {
+                case Command.Submit submit -> Submitting.submit(turn, caller, submit, past.outcomes());
+                case Command.Foresee(Command.Component component) -> Submitting.foresee(turn, caller, component);
+                case Command.Control control -> new Controlling(turn, caller, past).control(control);
+                case Command.StartSteps(List<Command.StepRequest> steps) -> StepStarting.start(turn, caller, steps);
+                case Command.UpdateNodes update -> Administering.updateNodes(turn, caller, update);
+                case Command.SavePartition save -> Administering.savePartition(turn, save);
+                case Command.DeletePartition(String name) -> Administering.deletePartition(turn, name);
+            };
+            Dependencies.settle(turn);
+            return new Answer(reply, turn.decision());
+        } catch (Refused refused) {
+            if (turn.eventCount() > 0) throw new IllegalStateException("refused after changing the state", refused);
+            throw refused;
+        }
+    }
+
+    public Decision hear(NodeReport report, Instant now) {
+        return turn(now, turn -> {
+            switch (report) {
+                case NodeReport.Inventory inventory -> Reconciling.inventory(turn, inventory);
+                case NodeReport.StepEnded ended -> StepEnding.record(turn, ended);
+            }
+        });
+    }
+
+    /** Does what is due, and starts what can start. It follows every batch of inputs, and costs nothing if none mattered. */
+    public Decision advance(Instant now) {
+        return turn(now, turn -> {
+            Timekeeping.catchUp(turn);
+            Dependencies.settle(turn);
+            if (opportunitiesSeen == state.opportunities()) return;
+            var pass = new Pass(turn);
+            if (pass.run()) opportunitiesSeen = state.opportunities();
+            verdicts = pass.verdicts();
+        });
+    }
+
+    /** When {@link #advance} next has something to do; null if only an input can change that. */
+    public @Nullable Instant nextDue() {
+        if (opportunitiesSeen != state.opportunities()) return Instant.EPOCH;
+        Alarms.Alarm alarm = state.alarms().next();
+        return alarm == null ? null : alarm.at();
+    }
+
+    public View view() {
+        return new View(state.snapshot(), verdicts);
+    }
+
+    private Decision turn(Instant now, Consumer<Turn> rules) {
+        var turn = new Turn(state, now);
+        rules.accept(turn);
+        Dependencies.settle(turn);
+        return turn.decision();
+    }
+}

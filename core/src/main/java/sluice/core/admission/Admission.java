@@ -1,0 +1,148 @@
+package sluice.core.admission;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import sluice.core.lifecycle.Refusals;
+import sluice.core.state.Alarms;
+import sluice.core.state.Eligibility;
+import sluice.core.state.Snapshot;
+import sluice.core.state.Turn;
+import sluice.model.config.ClusterConfig;
+import sluice.model.config.Partition;
+import sluice.model.gres.Gres;
+import sluice.model.job.Job;
+import sluice.model.job.JobSpec;
+import sluice.model.job.Labels;
+import sluice.model.job.Reason;
+import sluice.model.job.Timing;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refusal;
+import sluice.model.refusal.Refused;
+import sluice.model.resource.Resources;
+import sluice.model.size.Memory;
+import sluice.model.size.Sizes;
+import sluice.model.time.Durations;
+
+/** Checks a new or changed request against the cluster, and fills in its defaults. It emits nothing. */
+public final class Admission {
+    static final String DEFAULT_QOS = "normal";
+
+    private Admission() {}
+
+    /** The job as it is to be queued. */
+    public static Job admit(Turn turn, Job job, List<String> warnings) {
+        Snapshot cluster = turn.cluster();
+        ClusterConfig config = cluster.config();
+        JobSpec spec = config.detected() ? Leniency.adapt(job.spec(), job.owner(), cluster, warnings) : job.spec();
+        List<Partition> partitions = partitions(spec, cluster);
+        Timing timing = spec.timing();
+        if (!timing.limitAsked()) timing = timing.withLimit(Eligibility.limitIn(timing, partitions.getFirst()));
+        Instant lastChance = Alarms.lastChance(timing);
+        if (lastChance != null && timing.begin() != null && lastChance.isBefore(timing.begin())) {
+            throw new Refused(
+                    Code.INVALID_TIME_LIMIT,
+                    "The job cannot both wait for its begin time and meet its deadline.",
+                    "Move one of them.");
+        }
+        Labels labels = spec.labels();
+        Resources resources = withMemory(spec.resources(), partitions.getFirst(), config);
+        Job admitted = job.withLeastNodes(new Feasibility(cluster, partitions).leastNodes(resources))
+                .withSpec(spec.withPartitions(
+                                partitions.stream().map(Partition::name).toList())
+                        .withResources(resources)
+                        .withTiming(timing)
+                        .withRequeue(Objects.requireNonNullElse(spec.requeue(), config.requeueByDefault()))
+                        .withLabels(labels.withAccount(Objects.requireNonNullElse(
+                                        labels.account(), job.owner().name()))
+                                .withQos(Objects.requireNonNullElse(labels.qos(), DEFAULT_QOS))));
+        Refusal overLimit = overLimit(admitted, partitions);
+        if (overLimit != null && config.enforcePartitionLimits()) throw new Refused(overLimit);
+        if (overLimit != null)
+            warnings.add(overLimit.cause() + " The job will wait until that changes. " + overLimit.remedy());
+        return admitted;
+    }
+
+    private static List<Partition> partitions(JobSpec spec, Snapshot cluster) {
+        List<Partition> named = spec.partitions().stream()
+                .distinct()
+                .map(name -> {
+                    Partition partition = cluster.partition(name);
+                    if (partition == null) throw Refusals.unknownPartition(name);
+                    return partition;
+                })
+                .toList();
+        if (named.isEmpty())
+            named = cluster.config().partitions().stream()
+                    .filter(Partition::isDefault)
+                    .limit(1)
+                    .toList();
+        if (named.isEmpty()) {
+            throw new Refused(
+                    Code.NO_DEFAULT_PARTITION,
+                    "This cluster has no default partition.",
+                    "Name one with -p; sinfo lists them.");
+        }
+        if (named.stream()
+                .allMatch(each -> each.state() == Partition.State.DRAIN || each.state() == Partition.State.INACTIVE)) {
+            throw new Refused(
+                    Code.PARTITION_UNAVAILABLE,
+                    "Partition " + named.getFirst().name() + " takes no new jobs.",
+                    "Choose another; sinfo shows which are up.");
+        }
+        return named;
+    }
+
+    private static Resources withMemory(Resources asked, Partition partition, ClusterConfig config) {
+        Memory memory = asked.memory();
+        if (memory == null) {
+            memory = partition.defaultMemory() != null ? partition.defaultMemory() : config.defaultMemory();
+            boolean applies = memory != null
+                    && memory.mib() > 0
+                    && (memory.scope() != Memory.Scope.GPU || asked.gres().all().anyMatch(Gres::isGpu));
+            return applies ? asked.withMemory(memory) : asked;
+        }
+        Memory most = partition.maxMemory() != null ? partition.maxMemory() : config.maxMemory();
+        if (most == null || most.mib() == 0 || memory.mib() <= most.mib()) return asked;
+        if (most.scope() == Memory.Scope.NODE) {
+            throw new Refused(
+                    Code.MEMORY_OVER_LIMIT,
+                    "Partition %s allows a job %s a node.".formatted(partition.name(), Sizes.formatMiB(most.mib())),
+                    "Ask for less memory, or choose another partition.");
+        }
+        // Under MaxMemPerCPU, more memory is paid for with more CPUs.
+        int cpus = Math.clamp(Math.ceilDiv(memory.mib(), most.mib()), 1, Short.MAX_VALUE);
+        if (memory.scope() != Memory.Scope.CPU) return asked.withMinCpusPerNode(Math.max(asked.minCpusPerNode(), cpus));
+        return asked.withCpusPerTask(asked.taskCpus() * cpus)
+                .withMemory(new Memory(Memory.Scope.CPU, Math.ceilDiv(memory.mib(), cpus)));
+    }
+
+    /** Why none of its partitions' limits let it run; null if some partition's do. */
+    private static @Nullable Refusal overLimit(Job job, List<Partition> partitions) {
+        Function<Partition, @Nullable Reason> obstacle =
+                each -> Eligibility.obstacle(job, each.withState(Partition.State.UP));
+        if (partitions.stream().anyMatch(each -> obstacle.apply(each) == null)) return null;
+        Partition partition = partitions.getFirst();
+        if (obstacle.apply(partition) == Reason.PARTITION_TIME_LIMIT) {
+            return new Refusal(
+                    Code.INVALID_TIME_LIMIT,
+                    "The time limit %s is over the %s of partition %s."
+                            .formatted(
+                                    Durations.compact(job.spec().timing().limit()),
+                                    Durations.compact(partition.maxTime()),
+                                    partition.name()),
+                    "Ask for less time, or choose another partition; sinfo -o '%P %l' lists their limits.");
+        }
+        return new Refusal(
+                Code.INVALID_NODE_COUNT,
+                "The job needs %d nodes, and partition %s gives a job %d to %d."
+                        .formatted(
+                                job.leastNodes(),
+                                partition.name(),
+                                Math.max(1, partition.minNodes()),
+                                Math.min(partition.maxNodes(), partition.nodes().size())),
+                "Change its size, or choose another partition; sinfo -o '%P %D %s' lists theirs.");
+    }
+}

@@ -1,0 +1,170 @@
+package sluice.core.admission;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sluice.core.lifecycle.Refusals;
+import sluice.core.placement.Placement;
+import sluice.core.placement.Room;
+import sluice.core.state.Node;
+import sluice.core.state.Snapshot;
+import sluice.model.config.NodeConfig;
+import sluice.model.config.Partition;
+import sluice.model.feature.Constraint;
+import sluice.model.gres.Gres;
+import sluice.model.gres.Licence;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.resource.Allocation;
+import sluice.model.resource.Distribution;
+import sluice.model.resource.GresRequest;
+import sluice.model.resource.Resources;
+import sluice.model.resource.Totals;
+import sluice.model.size.Memory;
+import sluice.model.size.Sizes;
+
+/** Whether a request could ever run, on nodes that are all empty and in service, and if not, what is the matter. */
+final class Feasibility {
+    private final Snapshot cluster;
+    private final List<Partition> partitions;
+
+    Feasibility(Snapshot cluster, List<Partition> partitions) {
+        this.cluster = cluster;
+        this.partitions = partitions;
+    }
+
+    static boolean hasFeatures(Snapshot cluster, Constraint constraint) {
+        return constraint.features().stream()
+                .allMatch(feature -> cluster.config().nodes().stream()
+                        .anyMatch(node -> node.features().contains(feature)));
+    }
+
+    /** The fewest nodes that it needs. As in Slurm, a job that is merely wider than its partitions is let in to wait. */
+    int leastNodes(Resources asked) {
+        checkNames(asked);
+        Allocation allocation = fit(asked.withSpread(false).withPreferred(null));
+        if (allocation != null && asked.maxNodes() > asked.minNodes()) return Math.max(1, asked.minNodes());
+        if (allocation != null) return allocation.shares().size();
+        long mostCpus = nodes().mapToLong(NodeConfig::cpus).max().orElse(1);
+        long needed = Math.max(
+                asked.minNodes(),
+                Math.ceilDiv(asked.least(Math.max(1, asked.minNodes())).cpus(), mostCpus));
+        if (asked.tasksPerNode() > 0) needed = Math.max(needed, Math.ceilDiv(asked.tasks(), asked.tasksPerNode()));
+        Resources oneNode = asked.withMinNodes(1)
+                .withMaxNodes(1)
+                .withRequiredNodes(List.of())
+                .withDistribution(Distribution.DEFAULT)
+                .withTasks(asked.tasksPerNode() > 0 ? 0 : 1)
+                .withGres(asked.gres().withPerJob(List.of()).withTasksPerGpu(0));
+        long widest = partitions.stream()
+                .mapToLong(partition -> partition.nodes().size())
+                .max()
+                .orElse(0);
+        boolean merelyWide = needed > widest && (asked.maxNodes() == 0 || needed <= asked.maxNodes());
+        if (merelyWide && !cluster.config().detected() && (widest == 0 || fit(oneNode) != null)) {
+            return (int) Math.min(needed, Integer.MAX_VALUE);
+        }
+        throw diagnose(asked, oneNode, mostCpus);
+    }
+
+    private void checkNames(Resources asked) {
+        Stream.concat(asked.requiredNodes().stream(), asked.excludedNodes().stream())
+                .forEach(node -> {
+                    if (cluster.node(node) == null) throw Refusals.unknownNode(node);
+                });
+        for (String node : asked.requiredNodes()) {
+            if (asked.excludedNodes().contains(node)) {
+                throw new Refused(
+                        Code.INVALID_NODE_NAME,
+                        "Node " + node + " is both required and excluded.",
+                        "Drop it from one list.");
+            }
+        }
+        Constraint constraint = asked.constraint();
+        if (constraint != null && !hasFeatures(cluster, constraint)) {
+            throw new Refused(
+                    Code.INVALID_FEATURE,
+                    "No node has a feature that '" + constraint + "' names.",
+                    "sinfo -o '%N %f' lists them.");
+        }
+        asked.gres().all().forEach(gres -> {
+            if (!cluster.config().gresTypes().contains(gres.name())) {
+                throw new Refused(
+                        Code.INVALID_GRES,
+                        "This cluster has no '" + gres.name() + "'.",
+                        "sinfo -o '%N %G' lists what it has.");
+            }
+        });
+        Memory memory = asked.memory();
+        if (memory != null
+                && memory.scope() == Memory.Scope.GPU
+                && asked.gres().all().noneMatch(Gres::isGpu)
+                && asked.gres().tasksPerGpu() == 0) {
+            throw new Refused(
+                    Code.INVALID_GRES,
+                    "--mem-per-gpu was given, but no GPU was asked for.",
+                    "Add --gpus, or use --mem.");
+        }
+        for (Licence licence : asked.licences()) {
+            if (cluster.config().licences().stream()
+                    .noneMatch(stock -> stock.name().equals(licence.name()) && stock.count() >= licence.count())) {
+                throw new Refused(
+                        Code.INVALID_LICENSE,
+                        "This cluster does not have " + licence + ".",
+                        "scontrol show licenses lists them.");
+            }
+        }
+    }
+
+    private Refused diagnose(Resources asked, Resources oneNode, long mostCpus) {
+        String where = "partition " + partitions.stream().map(Partition::name).collect(Collectors.joining(" or "));
+        String remedy = "Ask for less; sinfo -N -o '%N %P %c %m %f %G' shows what each node has.";
+        Totals onOne = oneNode.least(1);
+        long mostMemoryMiB = nodes().mapToLong(NodeConfig::memoryMiB).max().orElse(0);
+        if (onOne.cpus() > mostCpus) {
+            return new Refused(
+                    Code.CPUS_UNAVAILABLE,
+                    "The job needs %d CPUs on a node, and those of %s have at most %d."
+                            .formatted(onOne.cpus(), where, mostCpus),
+                    remedy);
+        }
+        Memory memory = asked.memory();
+        if (memory != null && Math.max(memory.mib(), onOne.memoryMiB()) > mostMemoryMiB) {
+            return new Refused(
+                    Code.MEMORY_UNAVAILABLE,
+                    "The job needs %s of memory on a node, and those of %s have at most %s."
+                            .formatted(
+                                    Sizes.formatMiB(Math.max(memory.mib(), onOne.memoryMiB())),
+                                    where,
+                                    Sizes.formatMiB(mostMemoryMiB)),
+                    remedy);
+        }
+        String culprit = "so many nodes and tasks";
+        if (memory != null && fit(asked.withMemory(null)) != null) culprit = "so much memory";
+        else if (!asked.gres().isEmpty() && fit(asked.withGres(GresRequest.NONE)) != null)
+            culprit = "these generic resources";
+        else if (asked.constraint() != null && fit(asked.withConstraint(null)) != null) culprit = "these features";
+        else if (asked.tmpDiskMiB() > 0 && fit(asked.withTmpDiskMiB(0)) != null) culprit = "so much temporary disk";
+        else if (fit(asked.withRequiredNodes(List.of()).withExcludedNodes(List.of())) != null)
+            culprit = "this choice of nodes";
+        return new Refused(
+                Code.NODE_CONFIGURATION,
+                "Even when it is empty, " + where + " cannot give the job " + culprit + ".",
+                remedy);
+    }
+
+    private @Nullable Allocation fit(Resources asked) {
+        for (Partition partition : partitions) {
+            // A partition's limits on size make a job wait; they do not make it impossible.
+            Partition unlimited = partition.withMinNodes(0).withMaxNodes(Partition.UNLIMITED_NODES);
+            Allocation allocation = Placement.find(asked, unlimited, cluster, node -> new Room(node.config(), true));
+            if (allocation != null) return allocation;
+        }
+        return null;
+    }
+
+    private Stream<NodeConfig> nodes() {
+        return partitions.stream().flatMap(cluster::nodesOf).map(Node::config);
+    }
+}

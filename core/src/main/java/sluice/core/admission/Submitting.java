@@ -1,0 +1,126 @@
+package sluice.core.admission;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import sluice.core.dependency.Dependencies;
+import sluice.core.lifecycle.Refusals;
+import sluice.core.schedule.Pass;
+import sluice.core.state.Turn;
+import sluice.model.array.ArraySpec;
+import sluice.model.array.IndexSet;
+import sluice.model.blob.Blob;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.event.Event;
+import sluice.model.job.ArrayPart;
+import sluice.model.job.HetPart;
+import sluice.model.job.Hold;
+import sluice.model.job.Job;
+import sluice.model.job.JobBuilder;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.job.Phase;
+import sluice.model.query.Outcome;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.user.Caller;
+
+/** Queues new jobs: every component of a submission, or none. */
+public final class Submitting {
+    private static final int MAX_COMPONENTS = 128;
+
+    private Submitting() {}
+
+    public static Reply.Submitted submit(Turn turn, Caller caller, Command.Submit submit, Map<JobRef, Outcome> past) {
+        var warnings = new ArrayList<String>();
+        List<Job> jobs = draft(turn, caller, submit.components(), warnings);
+        if (submit.immediate() && !lookAhead(turn).hasRoomFor(jobs)) {
+            throw new Refused(Code.NODES_BUSY, "The job cannot start now.", "Leave out --immediate to let it wait.");
+        }
+        Blob script = submit.script();
+        Blob environment = submit.environment();
+        if (script != null) turn.emit(new Event.BlobAdded(script));
+        if (environment != null) turn.emit(new Event.BlobAdded(environment));
+        for (Job job : jobs) {
+            Job stored = job.withScript(script == null ? null : script.id())
+                    .withEnvironment(environment == null ? null : environment.id());
+            turn.save(stored);
+        }
+        for (Job job : jobs) {
+            Job saved = turn.cluster().job(job.id());
+            if (saved != null && !saved.dependency().isMet()) Dependencies.begin(turn, saved, past);
+        }
+        return new Reply.Submitted(
+                jobs.getFirst().id(), warnings.stream().distinct().toList());
+    }
+
+    public static Reply.Forecast foresee(Turn turn, Caller caller, Command.Component component) {
+        var warnings = new ArrayList<String>();
+        Job job = draft(turn, caller, List.of(component), warnings).getFirst();
+        Reply.Forecast forecast = lookAhead(turn).forecast(job, warnings);
+        if (forecast != null) return forecast;
+        throw new Refused(
+                Code.NODE_CONFIGURATION,
+                "The job would be accepted, but its partition or the nodes in service cannot run it.",
+                warnings.isEmpty() ? "sinfo -R shows which nodes are out." : warnings.getLast());
+    }
+
+    private static Pass lookAhead(Turn turn) {
+        Pass pass = Pass.rehearsal(turn);
+        pass.run();
+        return pass;
+    }
+
+    private static List<Job> draft(
+            Turn turn, Caller caller, List<Command.Component> components, List<String> warnings) {
+        if (components.isEmpty() || components.size() > MAX_COMPONENTS) {
+            throw new Refused(
+                    Code.OVER_LIMIT,
+                    "A job may have 1 to " + MAX_COMPONENTS + " components.",
+                    "Merge those that are alike.");
+        }
+        JobId leader = turn.nextJobId();
+        var jobs = new ArrayList<Job>();
+        for (Command.Component component : components) {
+            Dependencies.check(turn, component.dependency(), null);
+            if (component.spec().nice() < 0 && !caller.administrator())
+                throw Refusals.administratorsOnly("give a negative --nice");
+            Job job = JobBuilder.builder()
+                    .id(new JobId(leader.value() + jobs.size()))
+                    .owner(caller.user())
+                    .spec(component.spec())
+                    .array(arrayPart(turn, leader, component.array(), components.size()))
+                    .het(components.size() == 1 ? null : new HetPart(leader, jobs.size(), components.size()))
+                    .dependency(component.dependency())
+                    .submitted(turn.now())
+                    .phase(new Phase.Pending(component.held() ? Hold.USER : Hold.NONE))
+                    .build();
+            jobs.add(Admission.admit(turn, job, warnings));
+        }
+        return jobs;
+    }
+
+    private static @Nullable ArrayPart arrayPart(Turn turn, JobId id, @Nullable ArraySpec spec, int components) {
+        if (spec == null) return null;
+        if (components > 1) {
+            throw new Refused(
+                    Code.INVALID_ARRAY, "A heterogeneous job cannot be an array.", "Submit one for each index.");
+        }
+        IndexSet indices = spec.indices();
+        int limit = turn.config().maxArraySize();
+        if (indices.last() >= limit) {
+            throw new Refused(
+                    Code.INVALID_ARRAY,
+                    "Index %d is not below this cluster's MaxArraySize of %d.".formatted(indices.last(), limit),
+                    "Use lower indices, or raise MaxArraySize in slurm.conf.");
+        }
+        return new ArrayPart(
+                id,
+                indices,
+                true,
+                spec.throttle(),
+                new ArrayPart.Shape(indices.size(), indices.first(), indices.last(), spec.step()));
+    }
+}

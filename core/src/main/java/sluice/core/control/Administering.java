@@ -1,0 +1,100 @@
+package sluice.core.control;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sluice.core.lifecycle.Reconciling;
+import sluice.core.lifecycle.Refusals;
+import sluice.core.state.Node;
+import sluice.core.state.Turn;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.config.Partition;
+import sluice.model.event.EditedPartitions;
+import sluice.model.event.Event;
+import sluice.model.node.NodeStatus;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.user.Caller;
+
+/** Changes nodes and partitions. The controller has checked that the caller is an administrator. */
+public final class Administering {
+    private Administering() {}
+
+    public static Reply.Done updateNodes(Turn turn, Caller caller, Command.UpdateNodes command) {
+        var statuses = new ArrayList<NodeStatus>();
+        for (String name : command.nodes()) {
+            Node node = turn.cluster().node(name);
+            if (node == null) throw Refusals.unknownNode(name);
+            statuses.add(node.status().withOutage(outage(turn, caller, node, command)));
+        }
+        statuses.forEach(status -> turn.emit(new Event.NodeChanged(status)));
+        if (command.change() == Command.NodeChange.DOWN) {
+            command.nodes()
+                    .forEach(node ->
+                            Reconciling.loseAll(turn, node, "Node " + node + " was set down: " + command.reason()));
+        }
+        return new Reply.Done();
+    }
+
+    public static Reply.Done savePartition(Turn turn, Command.SavePartition command) {
+        Partition partition = command.partition();
+        Partition old = turn.cluster().partition(partition.name());
+        if (old == null && !command.create()) throw Refusals.unknownPartition(partition.name());
+        if (old != null && command.create()) {
+            throw new Refused(
+                    Code.DUPLICATE_PARTITION,
+                    "Partition " + partition.name() + " exists.",
+                    "Change it with scontrol update.");
+        }
+        for (String node : partition.nodes()) if (turn.cluster().node(node) == null) throw Refusals.unknownNode(node);
+        var partitions = new ArrayList<>(turn.config().partitions());
+        partitions.replaceAll(each -> each.name().equals(partition.name())
+                ? partition
+                : each.withIsDefault(each.isDefault() && !partition.isDefault()));
+        if (old == null) partitions.add(partition);
+        return replace(turn, partitions);
+    }
+
+    public static Reply.Done deletePartition(Turn turn, String name) {
+        if (turn.cluster().partition(name) == null) throw Refusals.unknownPartition(name);
+        if (turn.cluster().jobs().stream()
+                .anyMatch(job -> job.spec().partitions().contains(name))) {
+            throw new Refused(
+                    Code.PARTITION_IN_USE,
+                    "Partition " + name + " still has jobs.",
+                    "squeue -p " + name + " lists them.");
+        }
+        return replace(
+                turn,
+                turn.config().partitions().stream()
+                        .filter(each -> !each.name().equals(name))
+                        .toList());
+    }
+
+    private static NodeStatus.@Nullable Outage outage(
+            Turn turn, Caller caller, Node node, Command.UpdateNodes command) {
+        NodeStatus.Outage old = node.status().outage();
+        String reason = command.reason();
+        boolean needsOutage =
+                command.change() == Command.NodeChange.RESUME || command.change() == Command.NodeChange.REASON;
+        if (needsOutage && old == null) {
+            throw new Refused(
+                    Code.INVALID_NODE_STATE,
+                    "Node " + node.name() + " is in service.",
+                    "sinfo -R lists those that are not.");
+        }
+        if (command.change() == Command.NodeChange.RESUME) return null;
+        if (reason == null || reason.isBlank()) {
+            throw new Refused(Code.BAD_VALUE, "Taking a node out of service needs a reason.", "Add Reason=TEXT.");
+        }
+        boolean down = command.change() == Command.NodeChange.DOWN || (old != null && old.down());
+        return new NodeStatus.Outage(down, reason, caller.user(), turn.now());
+    }
+
+    private static Reply.Done replace(Turn turn, List<Partition> partitions) {
+        turn.emit(new Event.PartitionsChanged(
+                new EditedPartitions(turn.state().configuredPartitions(), List.copyOf(partitions))));
+        return new Reply.Done();
+    }
+}

@@ -1,0 +1,107 @@
+package sluice.core.control;
+
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import sluice.core.lifecycle.Refusals;
+import sluice.core.lifecycle.Splitting;
+import sluice.core.state.Turn;
+import sluice.model.array.IndexSet;
+import sluice.model.command.Action;
+import sluice.model.command.Command;
+import sluice.model.command.JobUpdate;
+import sluice.model.command.Reply;
+import sluice.model.job.ExitStatus;
+import sluice.model.job.Job;
+import sluice.model.job.JobRef;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refusal;
+import sluice.model.refusal.Refused;
+import sluice.model.step.StepId;
+import sluice.model.step.StopCause;
+import sluice.model.user.Caller;
+
+/**
+ * Applies an action to each record that each target matches. One target's refusal does not stop the others, and every
+ * action refuses before it splits an array or changes a job.
+ */
+public final class Controlling {
+    private final Turn turn;
+    private final Caller caller;
+    private final Past past;
+
+    public Controlling(Turn turn, Caller caller, Past past) {
+        this.turn = turn;
+        this.caller = caller;
+        this.past = past;
+    }
+
+    public Reply.Failures control(Command.Control command) {
+        var failures = new ArrayList<Reply.Failure>();
+        for (JobRef target : command.targets()) {
+            Refusal refusal = act(target, command.action());
+            if (refusal != null) failures.add(new Reply.Failure(target, refusal));
+        }
+        return new Reply.Failures(failures);
+    }
+
+    /** A target of many records fails only if the action suits none, as holding an array suits only its waiting tasks. */
+    private @Nullable Refusal act(JobRef target, Action action) {
+        var records = new ArrayList<>(turn.cluster().matching(target).toList());
+        if (action instanceof Action.Requeue) records.addAll(past.endedRecords(target));
+        if (target.step() != null
+                && records.stream()
+                        .anyMatch(job -> job.array() != null && job.id().equals(target.id()))) {
+            records.removeIf(job -> target.tasks() == null && !job.id().equals(target.id()));
+        }
+        boolean stopping = action instanceof Action.Cancel
+                || action instanceof Action.Signal
+                || action instanceof Action.Abandon
+                || action instanceof Action.Relinquish;
+        Refusal last = Refusals.notLive(turn.cluster(), target, stopping ? Code.ALREADY_DONE : Code.JOB_FINISHED)
+                .refusal();
+        boolean anyDone = false;
+        for (Job before : records) {
+            // An earlier record's change may have reached this one, as a leader's end does its components.
+            Job job = turn.cluster().job(before.id());
+            if (job == null && !before.hasEnded()) continue;
+            if (job != null && (before.hasEnded() || job.restarts() != before.restarts())) continue;
+            try {
+                apply(job == null ? before : job, target, action);
+                anyDone = true;
+            } catch (Refused refused) {
+                last = refused.refusal();
+            }
+        }
+        return anyDone ? null : last;
+    }
+
+    private void apply(Job job, JobRef target, Action action) {
+        if (!caller.mayControl(job.owner())) throw Refusals.notYours(job);
+        StepId step = target.step();
+        if (step != null) {
+            Cancelling.actOnStep(turn, job, step, action);
+            return;
+        }
+        IndexSet tasks = target.tasks();
+        switch (action) {
+            case Action.Cancel cancel ->
+                Cancelling.cancel(
+                        turn,
+                        caller,
+                        Splitting.take(turn, job, tasks),
+                        cancel.atOnce() ? StopCause.KILLED : StopCause.CANCELLED);
+            case Action.Abandon _ ->
+                Cancelling.cancel(turn, caller, Splitting.take(turn, job, tasks), StopCause.ABANDONED);
+            case Action.Signal signal -> Cancelling.signal(turn, job, signal);
+            case Action.Relinquish(ExitStatus exit) -> Cancelling.relinquish(turn, caller, job, exit);
+            case Action.Notify(String message) -> Cancelling.notify(turn, job, message);
+            case Action.PutOnHold(boolean asUser) -> Holding.hold(turn, caller, job, tasks, asUser);
+            case Action.Release _ -> Holding.release(turn, caller, job, tasks);
+            case Action.Top _ -> Holding.top(turn, caller, job, tasks);
+            case Action.Requeue(boolean held) -> Interrupting.requeue(turn, job, tasks, held);
+            case Action.Suspend _ -> Interrupting.suspend(turn, caller, job);
+            case Action.Resume _ -> Interrupting.resume(turn, caller, job);
+            case Action.Update(JobUpdate update) -> Updating.update(turn, caller, job, tasks, update, past.outcomes());
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package sluice.core.lifecycle;
+
+import java.time.Instant;
+import java.util.Objects;
+import sluice.core.state.Alarms;
+import sluice.core.state.Turn;
+import sluice.model.event.Event;
+import sluice.model.job.Ending;
+import sluice.model.job.ExitStatus;
+import sluice.model.job.Hold;
+import sluice.model.job.Job;
+import sluice.model.job.JobState;
+import sluice.model.job.Phase;
+import sluice.model.job.Reason;
+import sluice.model.job.Run;
+import sluice.model.node.NodeOrder;
+import sluice.model.node.NodeReport;
+import sluice.model.step.Step;
+import sluice.model.step.StepSpec;
+import sluice.model.step.StopCause;
+
+/** Takes a node's word that a step has ended there. A repeated report changes nothing, and is acknowledged again. */
+public final class StepEnding {
+    /** A job that keeps killing its own supervisor would otherwise run for ever. */
+    private static final int MAX_RESTARTS_AFTER_LOSS = 5;
+
+    private StepEnding() {}
+
+    public static void record(Turn turn, NodeReport.StepEnded report) {
+        turn.order(new NodeOrder.Forget(report.node(), report.key()));
+        Step step = turn.cluster().step(report.key());
+        if (step == null || !step.unfinished().contains(report.node())) return;
+        Step updated = step.withUnfinished(step.unfinished().stream()
+                        .filter(node -> !node.equals(report.node()))
+                        .toList())
+                .withExit(step.exit().worse(exitOf(report)))
+                .withUsage(step.usage().plus(report.usage()));
+        if (!updated.unfinished().isEmpty()) {
+            turn.emit(new Event.StepChanged(updated));
+            if (wasLost(report)) Stopping.stopStep(turn, updated, StopCause.NODE_FAILURE);
+            return;
+        }
+        turn.emit(new Event.StepChanged(updated.withEnding(endingOf(updated, report))));
+        Job job = Objects.requireNonNull(turn.cluster().job(report.key().job()));
+        if (step.key().step().isBatch()) scriptEnded(turn, job, report);
+        else stepEnded(turn, job, updated);
+        Job after = turn.cluster().job(job.id());
+        if (after != null) Stopping.finishIfQuiet(turn, after);
+    }
+
+    private static Ending endingOf(Step step, NodeReport.StepEnded report) {
+        StopCause cause = report.stoppedFor() != null ? report.stoppedFor() : step.stop();
+        Ending ending = Ending.exited(step.exit(), report.at()).withCause(report.failure());
+        if (wasLost(report) || (cause == StopCause.NODE_FAILURE && step.shares().size() > 1)) {
+            return ending.withState(JobState.NODE_FAIL).withFailedNode(wasLost(report) ? report.node() : null);
+        }
+        StepSpec spec = step.spec();
+        if (cause == StopCause.TIME_LIMIT
+                && step.stop() == null
+                && spec != null
+                && !spec.limit().isUnlimited()) {
+            return ending.withState(JobState.TIMEOUT);
+        }
+        boolean endedByItself = report.stoppedFor() == null && step.exit().signal() == 0;
+        return endedByItself || report.failure() != null ? ending : ending.withState(JobState.CANCELLED);
+    }
+
+    private static void stepEnded(Turn turn, Job job, Step step) {
+        Run run = Objects.requireNonNull(job.run());
+        ExitStatus worst = run.worstStep().worse(step.exit());
+        if (step.key().step().isTransfer() || worst.equals(run.worstStep())) return;
+        turn.save(job.withRun(run.withWorstStep(worst)));
+    }
+
+    private static void scriptEnded(Turn turn, Job job, NodeReport.StepEnded report) {
+        Ending own = Ending.exited(exitOf(report), report.at());
+        if (report.failure() != null)
+            own = own.withReason(Reason.LAUNCH_FAILURE).withCause(report.failure());
+        if (job.phase() instanceof Phase.Stopping(Run run, Ending ending, Hold requeueAs)) {
+            // After a restart, a limit or a lost node can be noticed before the news that the script had already ended.
+            boolean overtaken = ending.state() == JobState.TIMEOUT || ending.state() == JobState.NODE_FAIL;
+            if (overtaken && report.stoppedFor() == null && report.at().isBefore(ending.at())) {
+                turn.save(job.withPhase(new Phase.Stopping(run, own, null)));
+            } else if (!wasLost(report)) {
+                turn.save(job.withPhase(new Phase.Stopping(run, ending.withExit(report.exit()), requeueAs)));
+            }
+        } else if (report.stoppedFor() == StopCause.TIME_LIMIT) {
+            Instant at = Objects.requireNonNullElse(Alarms.cutOff(job, turn.config()), report.at());
+            Ending timeout = Ending.of(JobState.TIMEOUT, at.isBefore(report.at()) ? at : report.at());
+            Stopping.stop(
+                    turn,
+                    job,
+                    timeout.withReason(Reason.TIME_LIMIT).withExit(report.exit()),
+                    StopCause.TIME_LIMIT,
+                    null);
+        } else if (wasLost(report)) {
+            Hold hold = job.restarts() < MAX_RESTARTS_AFTER_LOSS ? Hold.NONE : Hold.REQUEUE;
+            Stopping.lose(
+                    turn, job, report.node(), "Its supervisor on " + report.node() + " was ended from outside.", hold);
+        } else {
+            Stopping.stop(turn, job, own, StopCause.JOB_ENDED, null);
+        }
+    }
+
+    static boolean wasLost(NodeReport.StepEnded report) {
+        return report.stoppedFor() == StopCause.LOST || report.stoppedFor() == StopCause.INTERRUPTED;
+    }
+
+    /** A step that could not start, or was lost, must not pass for a success. */
+    private static ExitStatus exitOf(NodeReport.StepEnded report) {
+        boolean failed = report.failure() != null || wasLost(report);
+        return failed && report.exit().succeeded() ? new ExitStatus(1, 0) : report.exit();
+    }
+}

@@ -1,0 +1,96 @@
+package sluice.core.lifecycle;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import sluice.core.layout.StepLayout;
+import sluice.core.state.Turn;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.event.Event;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.job.Phase;
+import sluice.model.job.Run;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.step.Program;
+import sluice.model.step.Step;
+import sluice.model.step.StepId;
+import sluice.model.step.StepKey;
+import sluice.model.step.StepShare;
+import sluice.model.step.StepSpec;
+import sluice.model.user.Caller;
+
+/** Starts srun's steps within their jobs: all that were asked for, or none. */
+public final class StepStarting {
+    /** Slurm's default for MaxStepCount is 40,000; this only keeps the count far from overflowing. */
+    private static final int MAX_STEPS = 100_000_000;
+
+    private StepStarting() {}
+
+    public static Reply.StepsStarted start(Turn turn, Caller caller, List<Command.StepRequest> requests) {
+        if (requests.stream().map(Command.StepRequest::job).distinct().count() < requests.size()) {
+            throw new Refused(
+                    Code.BAD_VALUE, "Two parts of the step are in the same job.", "Give each its own --het-group.");
+        }
+        var jobs = new ArrayList<Job>();
+        var layouts = new ArrayList<List<StepShare>>();
+        for (Command.StepRequest request : requests) {
+            jobs.add(runningJob(turn, caller, request.job()));
+            layouts.add(StepLayout.plan(jobs.getLast(), turn.cluster().stepsOf(request.job()), request.spec()));
+        }
+        // The parts of a heterogeneous step share one number.
+        int number = jobs.stream()
+                .mapToInt(job -> Objects.requireNonNull(job.run()).stepsMade())
+                .max()
+                .orElse(0);
+        var steps = new ArrayList<Step>();
+        for (int i = 0; i < requests.size(); i++) {
+            Command.StepRequest request = requests.get(i);
+            StepSpec spec = request.spec();
+            if (requests.size() > 1) spec = spec.withProgram(spec.program().withHet(place(layouts, i)));
+            Run run = Objects.requireNonNull(jobs.get(i).run());
+            boolean transfer = spec.kind() == StepSpec.Kind.TRANSFER;
+            Job job = turn.save(jobs.get(i)
+                    .withRun(
+                            transfer ? run.withTransfersMade(run.transfersMade() + 1) : run.withStepsMade(number + 1)));
+            var key = new StepKey(
+                    job.id(), job.restarts(), transfer ? StepId.transfer(run.transfersMade()) : new StepId(number));
+            turn.emit(new Event.BlobAdded(request.environment()));
+            steps.add(Step.starting(key, spec, request.environment().id(), layouts.get(i), turn.now()));
+            Starting.launch(turn, job, steps.getLast());
+        }
+        return new Reply.StepsStarted(steps);
+    }
+
+    private static Job runningJob(Turn turn, Caller caller, JobId id) {
+        Job job = turn.cluster().job(id);
+        if (job == null) throw Refusals.notLive(turn.cluster(), JobRef.of(id), Code.ALREADY_DONE);
+        // A step runs as the job's owner, so not even an administrator may add one to another's job.
+        if (job.owner().uid() != caller.user().uid()) throw Refusals.notYours(job);
+        return switch (job.phase()) {
+            case Phase.Running(Run run)
+            when run.stepsMade() >= MAX_STEPS ->
+                throw new Refused(
+                        Code.OVER_LIMIT, "A job may have at most " + MAX_STEPS + " steps.", "Submit another job.");
+            case Phase.Running _ -> job;
+            case Phase.Pending _ -> throw Refusals.stillWaiting(job);
+            case Phase.Suspended _ ->
+                throw new Refused(Code.NODES_BUSY, "Job " + job.displayId() + " is suspended.", "");
+            case Phase.Stopping _, Phase.Ended _ -> throw Refusals.ending(job);
+        };
+    }
+
+    private static Program.HetPlace place(List<List<StepShare>> layouts, int part) {
+        List<StepShare> all = layouts.stream().flatMap(List::stream).toList();
+        List<StepShare> before =
+                layouts.subList(0, part).stream().flatMap(List::stream).toList();
+        return new Program.HetPlace(
+                before.stream().mapToInt(share -> share.ranks().size()).sum(),
+                before.size(),
+                all.stream().map(StepShare::node).toList(),
+                all.stream().map(share -> share.ranks().size()).toList());
+    }
+}

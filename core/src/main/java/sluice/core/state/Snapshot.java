@@ -1,0 +1,139 @@
+package sluice.core.state;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sluice.model.config.ClusterConfig;
+import sluice.model.config.Partition;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.job.Run;
+import sluice.model.resource.NodeShare;
+import sluice.model.step.Step;
+import sluice.model.step.StepKey;
+
+/** The live state at one moment. It is immutable, so the core decides on it and any thread may read it. */
+@RecordBuilder
+public record Snapshot(
+        ClusterConfig config,
+        IdMap<Job> jobs,
+        IdMap<Family> families,
+        IdMap<List<Step>> steps,
+        IdMap<Node> nodes,
+        Map<String, Integer> nodeIndex,
+        Map<String, Integer> licencesInUse,
+        int lastJobId)
+        implements SnapshotBuilder.With {
+
+    public @Nullable Job job(JobId id) {
+        return jobs.get(id.value());
+    }
+
+    public Family family(JobId id) {
+        return Objects.requireNonNullElse(families.get(id.value()), Family.NONE);
+    }
+
+    /** The live records that it matches, by id. */
+    public Stream<Job> matching(JobRef ref) {
+        IdMap<JobId> members = family(ref.id()).members();
+        Stream<JobId> ids = members.isEmpty() ? Stream.of(ref.id()) : members.stream();
+        return ids.flatMap(id -> Stream.ofNullable(job(id))).filter(ref::matches);
+    }
+
+    /** The live components of its heterogeneous job, or just itself. */
+    public List<Job> components(Job job) {
+        return job.het() == null
+                ? List.of(job)
+                : matching(JobRef.of(job.family())).toList();
+    }
+
+    public List<Step> stepsOf(JobId job) {
+        return Objects.requireNonNullElse(steps.get(job.value()), List.of());
+    }
+
+    public @Nullable Step step(StepKey key) {
+        for (Step step : stepsOf(key.job())) if (step.key().equals(key)) return step;
+        return null;
+    }
+
+    public @Nullable Node node(String name) {
+        Integer index = nodeIndex.get(name);
+        return index == null ? null : nodes.get(index);
+    }
+
+    public @Nullable Partition partition(String name) {
+        for (Partition partition : config.partitions()) if (partition.name().equals(name)) return partition;
+        return null;
+    }
+
+    public Stream<Node> nodesOf(Partition partition) {
+        return partition.nodes().stream().flatMap(name -> Stream.ofNullable(node(name)));
+    }
+
+    /** Whether this id was ever given to a job. */
+    public boolean issued(JobId id) {
+        return id.value() > 0 && id.value() <= lastJobId;
+    }
+
+    /** The snapshot with this version of a job in place of the one that it has. */
+    Snapshot with(Job job) {
+        int id = job.id().value();
+        Job old = job(job.id());
+        Snapshot next = old == null ? this : count(old, -1);
+        if (!job.hasEnded()) next = next.count(job, 1);
+        return next.withJobs(job.hasEnded() ? jobs.without(id) : jobs.with(id, job))
+                .withLastJobId(Math.max(lastJobId, id));
+    }
+
+    Snapshot with(Step step) {
+        int id = step.key().job().value();
+        var live = new ArrayList<>(stepsOf(step.key().job()));
+        live.removeIf(other -> other.key().equals(step.key()));
+        if (step.ending() == null) live.add(step);
+        live.sort(Comparator.comparing(each -> each.key().step()));
+        return withSteps(live.isEmpty() ? steps.without(id) : steps.with(id, List.copyOf(live)));
+    }
+
+    Snapshot withNode(String name, UnaryOperator<Node> change) {
+        Node node = node(name);
+        return node == null ? this : withNodes(nodes.with(node.index(), change.apply(node)));
+    }
+
+    /** Adds the job to its family, its nodes and the licences in use, or with a sign of -1 takes it out of them. */
+    private Snapshot count(Job job, int sign) {
+        Run run = job.run();
+        Snapshot next = job.array() == null && job.het() == null ? this : countInFamily(job, sign);
+        if (run == null) return next;
+        Instant until =
+                Objects.requireNonNullElse(job.limitFalls(), run.started().plus(Node.HORIZON));
+        for (NodeShare share : run.allocation().shares()) {
+            next = next.withNode(
+                    share.node(),
+                    node -> sign > 0 ? node.plus(Node.Tenant.of(job, share, until)) : node.minus(job.id()));
+        }
+        if (job.spec().resources().licences().isEmpty()) return next;
+        var inUse = new HashMap<>(licencesInUse);
+        job.spec().resources().licences().forEach(held -> inUse.merge(held.name(), sign * held.count(), Integer::sum));
+        return next.withLicencesInUse(Map.copyOf(inUse));
+    }
+
+    private Snapshot countInFamily(Job job, int sign) {
+        Family family = family(job.family());
+        int id = job.id().value();
+        IdMap<JobId> members = sign > 0
+                ? family.members().with(id, job.id())
+                : family.members().without(id);
+        int key = job.family().value();
+        if (members.isEmpty()) return withFamilies(families.without(key));
+        return withFamilies(families.with(key, new Family(members, family.active() + (job.run() == null ? 0 : sign))));
+    }
+}

@@ -1,0 +1,5 @@
+/** What the core decides and the store keeps. */
+@NullMarked
+package sluice.model.event;
+
+import org.jspecify.annotations.NullMarked;

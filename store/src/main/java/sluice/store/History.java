@@ -1,0 +1,29 @@
+package sluice.store;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import sluice.model.blob.BlobId;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.query.HistoryFilter;
+import sluice.model.step.Step;
+import sluice.model.step.StepKey;
+import sluice.model.text.Bytes;
+
+/** The readers' side of a store: all that is committed. Any thread may use it, and none waits for the writer. */
+public interface History {
+    /** Hands over each attempt with its steps, in the order of ids with an array's tasks in their own. */
+    void read(HistoryFilter filter, BiConsumer<Job, List<Step>> reader);
+
+    /** The records whose latest attempt ended at or after this time. */
+    List<Job> endedSince(Instant since);
+
+    /** The latest attempt of exactly this record. */
+    Optional<Job> job(JobId id);
+
+    Optional<Step> step(StepKey key);
+
+    Bytes content(BlobId id);
+}

@@ -1,0 +1,36 @@
+package sluice.store;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import sluice.model.command.Reply;
+import sluice.model.event.Event;
+import sluice.model.event.SavedState;
+import sluice.model.job.Job;
+import sluice.model.job.JobRef;
+import sluice.model.query.Outcome;
+
+/**
+ * The writer's side of a store. One thread uses it. Writes gather in a transaction, which its own reads see and nobody
+ * else's do until {@link #commit}. Every method may throw {@link StoreException}.
+ */
+public interface Journal {
+    /** Drops whatever is not committed, and returns the live state. */
+    SavedState load();
+
+    void write(List<Event> events);
+
+    /** Keeps a reply for a retry of its request to find, for a week. */
+    void remember(String requestId, Reply reply, Instant now);
+
+    /** Returns once the transaction is on disk. If it throws, the transaction may or may not be. */
+    void commit();
+
+    Optional<Reply> replyTo(String requestId);
+
+    /** The records that it matches and whose latest attempt has ended. */
+    List<Job> ended(JobRef ref);
+
+    /** What became of those same records. */
+    Outcome outcome(JobRef ref);
+}

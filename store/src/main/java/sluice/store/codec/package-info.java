@@ -1,0 +1,5 @@
+/** The model's records as the JSON that the store keeps. */
+@NullMarked
+package sluice.store.codec;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,52 @@
+package sluice.store.sqlite;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import sluice.model.array.IndexSet;
+import sluice.model.job.Job;
+import sluice.model.job.JobRef;
+import sluice.store.codec.Codec;
+
+/** Finds attempts by the indexed columns. It may find too many for a {@link JobRef}, whose own test then decides. */
+final class JobSearch {
+    private static final String LATEST =
+            "NOT EXISTS (SELECT 1 FROM job later WHERE later.id = job.id AND later.restarts > job.restarts)";
+
+    private final List<String> conditions = new ArrayList<>();
+    private final List<Object> parameters = new ArrayList<>();
+
+    JobSearch matching(JobRef ref) {
+        int id = ref.id().value();
+        IndexSet tasks = ref.tasks();
+        if (tasks == null) return where("(id = ? OR family = ?)", id, id);
+        return where("family = ? AND first_task <= ? AND last_task >= ?", id, tasks.last(), tasks.first());
+    }
+
+    JobSearch latestOnly() {
+        return where(LATEST);
+    }
+
+    JobSearch where(String condition, Object... values) {
+        conditions.add(condition);
+        parameters.addAll(Arrays.asList(values));
+        return this;
+    }
+
+    JobSearch oneOf(String column, Collection<?> values) {
+        if (values.isEmpty()) return this;
+        return where(
+                column + " IN (" + String.join(", ", Collections.nCopies(values.size(), "?")) + ")", values.toArray());
+    }
+
+    List<Job> jobs(Database database) {
+        return select(database, "record", row -> Codec.decode(row.getBytes(1), Job.class));
+    }
+
+    <T> List<T> select(Database database, String columns, Database.RowReader<T> reader) {
+        String filter = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+        return database.query("SELECT " + columns + " FROM job" + filter, reader, parameters.toArray());
+    }
+}

@@ -1,0 +1,196 @@
+package sluice.store.sqlite;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import sluice.model.blob.BlobId;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.query.HistoryFilter;
+import sluice.model.step.Step;
+import sluice.model.step.StepId;
+import sluice.model.step.StepKey;
+import sluice.model.text.Bytes;
+import sluice.model.text.Text;
+import sluice.store.History;
+import sluice.store.StoreException;
+import sluice.store.codec.Codec;
+
+/**
+ * Reads on a few connections of its own. A search first finds its keys, and then reads a page of records at a time, so
+ * that no transaction is open while a slow reader is served: one would keep the write-ahead log from being reset.
+ */
+final class SqliteHistory implements History, AutoCloseable {
+    private static final int MAX_CONNECTIONS = 4;
+    private static final int PAGE_SIZE = 500;
+
+    private final Path file;
+    private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
+    private final Queue<Database> idle = new ConcurrentLinkedQueue<>();
+
+    /**
+     * One attempt that a search found.
+     *
+     * @param folded read during the search: tasks may leave such a record at any moment, and would then be missed
+     */
+    private record Found(
+            int family,
+            int task,
+            int id,
+            int restarts,
+            @Nullable Job folded) {
+        static final Comparator<Found> ORDER = Comparator.comparingInt(Found::family)
+                .thenComparingInt(Found::task)
+                .thenComparingInt(Found::id)
+                .thenComparingInt(Found::restarts);
+    }
+
+    private record Row(Job job, List<Step> steps) {}
+
+    SqliteHistory(Path file) {
+        this.file = file;
+    }
+
+    @Override
+    public void read(HistoryFilter filter, BiConsumer<Job, List<Step>> reader) {
+        List<Found> found = inTransaction(database -> search(database, filter));
+        Map<JobId, List<JobRef>> refs = filter.jobs().stream().collect(Collectors.groupingBy(JobRef::id));
+        for (int start = 0; start < found.size(); start += PAGE_SIZE) {
+            List<Found> page = found.subList(start, Math.min(found.size(), start + PAGE_SIZE));
+            for (Row row : inTransaction(database -> page.stream()
+                    .map(each -> fetch(database, each, filter.withSteps()))
+                    .toList())) {
+                Job job = row.job();
+                boolean wanted = refs.isEmpty()
+                        || Stream.of(job.id(), job.family())
+                                .flatMap(id -> refs.getOrDefault(id, List.of()).stream())
+                                .anyMatch(ref -> ref.matches(job));
+                if (wanted) reader.accept(job, row.steps());
+            }
+        }
+    }
+
+    @Override
+    public List<Job> endedSince(Instant since) {
+        return using(new JobSearch().where("ended >= ?", Codec.micros(since)).latestOnly()::jobs);
+    }
+
+    @Override
+    public Optional<Job> job(JobId id) {
+        return first("SELECT record FROM job WHERE id = ? ORDER BY restarts DESC LIMIT 1", Job.class, id.value());
+    }
+
+    @Override
+    public Optional<Step> step(StepKey key) {
+        return first(
+                "SELECT record FROM step WHERE job = ? AND restarts = ? AND step = ?",
+                Step.class,
+                key.job().value(),
+                key.restarts(),
+                key.step().value());
+    }
+
+    @Override
+    public Bytes content(BlobId id) {
+        // The driver gives null for an empty BLOB.
+        Database.RowReader<Bytes> bytes = row -> new Bytes(Objects.requireNonNullElse(row.getBytes(1), new byte[0]));
+        return using(database -> database.query("SELECT bytes FROM content WHERE hash = ?", bytes, id.hash())).stream()
+                .findFirst()
+                .orElseThrow(() -> new StoreException(file + " has lost the content " + id.hash() + ".", null));
+    }
+
+    @Override
+    public void close() {
+        for (Database database = idle.poll(); database != null; database = idle.poll()) database.close();
+    }
+
+    private static List<Found> search(Database database, HistoryFilter filter) {
+        List<JobSearch> searches = filter.jobs().isEmpty()
+                ? List.of(new JobSearch())
+                : filter.jobs().stream()
+                        .map(ref -> new JobSearch().matching(ref))
+                        .toList();
+        // A '+' keeps SQLite from preferring the index on ends to a more selective one.
+        String ended = filter.jobs().isEmpty() && filter.names().isEmpty() ? "ended" : "+ended";
+        var found = new TreeSet<>(Found.ORDER);
+        for (JobSearch search : searches) {
+            search.oneOf("uid", filter.uids())
+                    .oneOf("name", filter.names().stream().map(Text::encode).toList());
+            Instant from = filter.from();
+            Instant to = filter.to();
+            if (from != null) search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
+            if (to != null) search.where("submitted <= ?", Codec.micros(to));
+            if (!filter.everyAttempt()) search.latestOnly();
+            found.addAll(search.select(
+                    database, "family, first_task, id, restarts, iif(first_task < last_task, record, NULL)", row -> {
+                        byte[] folded = row.getBytes(5);
+                        return new Found(
+                                row.getInt(1),
+                                row.getInt(2),
+                                row.getInt(3),
+                                row.getInt(4),
+                                folded == null ? null : Codec.decode(folded, Job.class));
+                    }));
+        }
+        return List.copyOf(found);
+    }
+
+    private static Row fetch(Database database, Found found, boolean withSteps) {
+        if (found.folded() != null) return new Row(found.folded(), List.of());
+        Job job = database.records(
+                        "SELECT record FROM job WHERE id = ? AND restarts = ?", Job.class, found.id(), found.restarts())
+                .getFirst();
+        if (!withSteps || job.run() == null) return new Row(job, List.of());
+        List<Step> steps = database.records(
+                "SELECT record FROM step WHERE job = ? AND restarts = ? AND step >= ? ORDER BY step",
+                Step.class,
+                found.id(),
+                found.restarts(),
+                StepId.BATCH.value());
+        return new Row(job, steps);
+    }
+
+    private <T> Optional<T> first(String sql, Class<T> type, Object... parameters) {
+        return using(database -> database.records(sql, type, parameters)).stream()
+                .findFirst();
+    }
+
+    private <T> T inTransaction(Function<Database, T> work) {
+        return using(database -> {
+            database.update("BEGIN");
+            T result = work.apply(database);
+            database.update("COMMIT");
+            return result;
+        });
+    }
+
+    private <T> T using(Function<Database, T> work) {
+        permits.acquireUninterruptibly();
+        Database database = idle.poll();
+        try {
+            if (database == null) database = new Database(file);
+            T result = work.apply(database);
+            idle.add(database);
+            database = null;
+            return result;
+        } finally {
+            permits.release();
+            // After a failure it may be in a transaction, so it is not used again.
+            if (database != null) database.close();
+        }
+    }
+}

@@ -1,0 +1,53 @@
+-- One row an attempt. `record` is the whole job, and the other columns repeat what searches need.
+-- Times are microseconds since 1970. A name is a BLOB because it need not be UTF-8.
+CREATE TABLE job (
+    id INTEGER NOT NULL,
+    restarts INTEGER NOT NULL,
+    family INTEGER NOT NULL,
+    first_task INTEGER,
+    last_task INTEGER,
+    uid INTEGER NOT NULL,
+    name BLOB NOT NULL,
+    state TEXT NOT NULL,
+    submitted INTEGER NOT NULL,
+    started INTEGER,
+    ended INTEGER,
+    record BLOB NOT NULL,
+    PRIMARY KEY (id, restarts)
+);
+CREATE INDEX job_by_family ON job (family, first_task);
+CREATE INDEX job_by_end ON job (ended);
+CREATE INDEX job_by_name ON job (name);
+
+CREATE TABLE step (
+    job INTEGER NOT NULL,
+    restarts INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    live INTEGER NOT NULL,
+    record BLOB NOT NULL,
+    PRIMARY KEY (job, restarts, step)
+);
+
+-- Scripts and environments, by their SHA-256.
+CREATE TABLE content (
+    hash TEXT PRIMARY KEY,
+    bytes BLOB NOT NULL
+);
+
+-- The replies to accepted requests. Ids begin with their time, so the oldest come first.
+CREATE TABLE request (
+    id TEXT PRIMARY KEY,
+    answered INTEGER NOT NULL,
+    reply BLOB NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE node (
+    name TEXT PRIMARY KEY,
+    record BLOB NOT NULL
+) WITHOUT ROWID;
+
+-- Values of which there is one.
+CREATE TABLE singleton (
+    name TEXT PRIMARY KEY,
+    record BLOB NOT NULL
+) WITHOUT ROWID;
