@@ -12,6 +12,7 @@
 #include "tty.h"
 
 static pid_t child;
+static uint32_t child_number;
 static int end_status;
 static bool ended, end_sent;
 
@@ -50,10 +51,16 @@ static int start(char **command, char **environment, const char *directory) {
 }
 
 void child_spawn(uint32_t call, struct slice fields) {
+    uint32_t number = take_u32(&fields);
     char **command = take_strings(&fields);
     char **environment = take_strings(&fields);
     char *directory = take_string(&fields);
     if (!command[0]) fail_on_bad_frame();
+    if (number > child_number) {
+        child_number = number;
+        child = 0;
+        ended = end_sent = false;
+    }
     reply_begin(call, child ? 0 : start(command, environment, directory));
     frame_send();
     free_strings(command);
@@ -91,6 +98,7 @@ void child_check(void) {
     }
     if (!ended || end_sent || connection_fd() < 0) return;
     struct buffer *frame = frame_begin(FRAME_CHILD_ENDED);
+    put_u32(frame, child_number);
     put_u32(frame, WIFEXITED(end_status) ? (uint32_t)WEXITSTATUS(end_status) : 0);
     put_u32(frame, WIFSIGNALED(end_status) ? (uint32_t)WTERMSIG(end_status) : 0);
     frame_send();

@@ -29,6 +29,7 @@ enum to_client {
     FRAME_RAW_MODE = 40,
     FRAME_SPAWN = 41,
     FRAME_SIGNAL_CHILD = 42,
+    FRAME_QUIT = 43,
 };
 
 enum batch_entry {

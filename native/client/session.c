@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include "child.h"
 #include "connection.h"
@@ -46,6 +47,9 @@ static void serve(struct slice frame) {
     case FRAME_SIGNAL_CHILD:
         child_signal(frame);
         break;
+    case FRAME_QUIT:
+        tty_restore();
+        _exit((int)take_u32(&frame));
     default:
         fail_on_bad_frame();
     }

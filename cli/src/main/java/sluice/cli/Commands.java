@@ -14,11 +14,14 @@ import sluice.cli.command.UserCommand;
 import sluice.cli.completion.Completion;
 import sluice.cli.sacct.Sacct;
 import sluice.cli.salloc.Salloc;
+import sluice.cli.sattach.Sattach;
 import sluice.cli.sbatch.Sbatch;
 import sluice.cli.scancel.Scancel;
 import sluice.cli.scontrol.Scontrol;
 import sluice.cli.sinfo.Sinfo;
 import sluice.cli.squeue.Squeue;
+import sluice.cli.sbcast.Sbcast;
+import sluice.cli.srun.Srun;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
@@ -43,6 +46,9 @@ public final class Commands {
         BY_NAME.put("salloc", Salloc::new);
 
         // Steps.
+        BY_NAME.put("srun", Srun::new);
+        BY_NAME.put("sattach", Sattach::new);
+        BY_NAME.put("sbcast", Sbcast::new);
 
         // The queue and the nodes.
         BY_NAME.put("squeue", Squeue::new);

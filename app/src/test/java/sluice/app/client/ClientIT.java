@@ -158,7 +158,9 @@ class ClientIT {
             terminal.out(events.take() + "\n");
             return 0;
         });
-        assertEquals("before\ngiven /usr\nSignal[number=2]\nChildEnded[exitCode=0, signal=15]", shell.output("demo"));
+        assertEquals(
+                "before\ngiven /usr\nSignal[number=2]\nChildEnded[number=1, exitCode=0, signal=15]",
+                shell.output("demo"));
     }
 
     @Test

@@ -166,7 +166,7 @@ final class Conversation {
             case Protocol.SIGNAL -> deliver(new CallerEvent.Signal(frame.u32()));
             case Protocol.RESIZED -> deliver(new CallerEvent.Resized(frame.u32(), frame.u32()));
             case Protocol.INPUT -> deliver(new CallerEvent.Input(frame.u64(), new Bytes(frame.bytes())));
-            case Protocol.CHILD_ENDED -> deliver(new CallerEvent.ChildEnded(frame.u32(), frame.u32()));
+            case Protocol.CHILD_ENDED -> deliver(new CallerEvent.ChildEnded(frame.u32(), frame.u32(), frame.u32()));
             default -> throw new BadFrame("a frame of type " + type);
         }
     }

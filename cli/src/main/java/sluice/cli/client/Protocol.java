@@ -32,6 +32,7 @@ final class Protocol {
     static final int RAW_MODE = 40;
     static final int SPAWN = 41;
     static final int SIGNAL_CHILD = 42;
+    static final int QUIT = 43;
 
     // The entries of a batch.
     static final int ENTRY_OUT = 1;

@@ -131,14 +131,20 @@ final class RemoteTerminal implements Terminal {
     }
 
     @Override
-    public void spawn(List<String> command, Map<String, String> environment, String directory)
+    public void spawn(int number, List<String> command, Map<String, String> environment, String directory)
             throws CallerFileException {
         flush();
         List<String> entries = environment.entrySet().stream()
                 .map(variable -> variable.getKey() + "=" + variable.getValue())
                 .toList();
         client.call(
-                Protocol.SPAWN, new FieldWriter().texts(command).texts(entries).text(directory));
+                Protocol.SPAWN,
+                new FieldWriter().u32(number).texts(command).texts(entries).text(directory));
+    }
+
+    @Override
+    public void quit(int status) {
+        client.tell(Protocol.QUIT, new FieldWriter().u32(status));
     }
 
     @Override

@@ -79,7 +79,7 @@ final class Session {
 
     /** Gives salloc's exit status if the event ends it. Other signals are meant for the command, which gets them too. */
     private OptionalInt handle(CallerEvent event) {
-        if (event instanceof CallerEvent.ChildEnded(int exitCode, int signal)) {
+        if (event instanceof CallerEvent.ChildEnded(int _, int exitCode, int signal)) {
             finish(new ExitStatus(exitCode, signal));
             return OptionalInt.of(signal == 0 ? exitCode : PARTING_SIGNALS.contains(signal) ? 0 : 1);
         }

@@ -13,7 +13,7 @@ public sealed interface CallerEvent {
     record Input(long offset, Bytes bytes) implements CallerEvent {}
 
     /** {@code signal} is 0 unless one ended the child. */
-    record ChildEnded(int exitCode, int signal) implements CallerEvent {}
+    record ChildEnded(int number, int exitCode, int signal) implements CallerEvent {}
 
     /** The process died. This is not sent when the daemon stops, since the caller then comes back. */
     record Gone() implements CallerEvent {}

@@ -51,7 +51,8 @@ public interface Terminal {
 
     /**
      * Asks for the next piece of standard input, which arrives as a {@link CallerEvent.Input}. Asking for an offset
-     * says that all before it is safe elsewhere; until then the caller keeps the last piece, for a later run too.
+     * says that all before it is safe elsewhere; until then the caller keeps the last piece, for a later run too. An earlier
+     * offset gets that piece again.
      */
     void requestInput(long offset);
 
@@ -65,7 +66,17 @@ public interface Terminal {
      * Runs the caller's one child, found on PATH, in the terminal's foreground; its end arrives as an event. If an earlier
      * run of this command started it, it is not started again, and its end is not lost.
      */
-    void spawn(List<String> command, Map<String, String> environment, String directory) throws CallerFileException;
+    default void spawn(List<String> command, Map<String, String> environment, String directory)
+            throws CallerFileException {
+        spawn(1, command, environment, directory);
+    }
+
+    /** The same, for a command with several children. They run one after the other, with rising numbers from 1. */
+    void spawn(int number, List<String> command, Map<String, String> environment, String directory)
+            throws CallerFileException;
+
+    /** Ends the caller at once, even if its output is stalled. What it has yet to write is lost, and it is then Gone. */
+    void quit(int status);
 
     /** Signals the child and its process group. */
     void signalChild(int signal);

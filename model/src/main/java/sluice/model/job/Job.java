@@ -165,16 +165,14 @@ public record Job(
     /** A file name pattern of its batch script, as the absolute path that it stands for. */
     public String batchFile(String pattern) {
         List<String> nodes = nodes();
-        var values = new FilePattern.Values(
-                id.value(),
-                array == null ? id.value() : array.id().value(),
-                arrayTask(),
-                spec.name(),
-                owner.name(),
-                StepId.BATCH.toString(),
-                nodes.isEmpty() ? "%N" : nodes.getFirst(),
-                0,
-                0);
+        var values = patternValues(StepId.BATCH.toString(), nodes.isEmpty() ? "%N" : nodes.getFirst(), 0, 0);
         return FilePaths.resolve(spec.workDirectory(), FilePattern.expand(pattern, values));
+    }
+
+    /** What the letters of a file name pattern stand for in one task of this job. */
+    public FilePattern.Values patternValues(String step, String node, int nodeIndex, int task) {
+        int arrayJobId = array == null ? id.value() : array.id().value();
+        return new FilePattern.Values(
+                id.value(), arrayJobId, arrayTask(), spec.name(), owner.name(), step, node, nodeIndex, task);
     }
 }

@@ -32,6 +32,14 @@ public record JobRef(
         return new JobRef(key.job(), null, null, key.step());
     }
 
+    /** A step of this record alone, even if the record's id also names its whole array or heterogeneous job. */
+    public static JobRef of(Job job, StepId step) {
+        ArrayPart array = job.array();
+        HetPart het = job.het();
+        return new JobRef(
+                job.family(), array == null ? null : array.indices(), het == null ? null : het.offset(), step);
+    }
+
     public static JobRef parse(String text) {
         Matcher parts = FORM.matcher(text);
         if (!parts.matches() || Long.parseLong(parts.group(1)) > Integer.MAX_VALUE) {

@@ -49,6 +49,11 @@ public final class FilePattern {
         return uses(pattern, "Nn");
     }
 
+    /** Whether the name depends on the step's number. */
+    public static boolean perStep(String pattern) {
+        return uses(pattern, "Js");
+    }
+
     private static boolean uses(String pattern, String letters) {
         return !isLiteral(pattern)
                 && SYMBOL.matcher(pattern)

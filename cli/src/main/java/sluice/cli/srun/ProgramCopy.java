@@ -1,0 +1,59 @@
+package sluice.cli.srun;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import sluice.cli.command.Context;
+import sluice.cli.command.Exit;
+import sluice.cli.relay.Mailbox;
+import sluice.cli.sbcast.Broadcast;
+import sluice.cli.terminal.CallerFileException;
+import sluice.cli.terminal.Terminal;
+import sluice.model.job.Job;
+import sluice.model.text.FilePaths;
+import sluice.model.text.Text;
+
+/** --bcast: copies a step's program to its job's nodes. */
+final class ProgramCopy {
+    private ProgramCopy() {}
+
+    /** Returns the path of the copy. */
+    static String make(Context context, SrunSettings settings, Job job, Mailbox mailbox) {
+        String key = "srun.copy." + settings.hetGroup;
+        Optional<String> made = context.terminal().recall(key);
+        if (made.isPresent()) return made.get();
+        String asked = Objects.requireNonNull(settings.broadcastTo);
+        // The step has no number yet, so the caller's process id keeps the names of concurrent steps apart.
+        String name = asked.isEmpty() || asked.endsWith("/")
+                ? asked + "slurm_bcast_" + job.id() + "." + context.invocation().pid()
+                : asked;
+        String path = FilePaths.resolve(settings.request.directory(), name);
+        var copy = new Broadcast.Copy(find(context, settings), "\\" + path.replace("\\", "\\\\"), true, true);
+        int status = new Broadcast(context, key, copy, mailbox).to(job, job.nodes());
+        if (status != 0) throw Exit.silently(status);
+        context.terminal().remember(key, path);
+        return path;
+    }
+
+    /** Looks where a node would: on PATH, and then in the step's directory. */
+    private static String find(Context context, SrunSettings settings) {
+        String program = settings.command.getFirst();
+        String directory = settings.request.directory();
+        List<String> folders = program.contains("/")
+                ? List.of()
+                : Text.split(context.invocation().variable("PATH").orElse(""), ':');
+        return folders.stream()
+                .map(folder -> FilePaths.resolve(directory, folder + "/" + program))
+                .filter(path -> isFile(context.terminal(), path))
+                .findFirst()
+                .orElse(FilePaths.resolve(directory, program));
+    }
+
+    private static boolean isFile(Terminal terminal, String path) {
+        try {
+            return !terminal.stat(path).directory();
+        } catch (CallerFileException absent) {
+            return false;
+        }
+    }
+}

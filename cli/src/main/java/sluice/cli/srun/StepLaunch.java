@@ -1,0 +1,141 @@
+package sluice.cli.srun;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import sluice.cli.command.Context;
+import sluice.cli.command.Exit;
+import sluice.cli.relay.Mailbox;
+import sluice.cli.relay.OwnedSteps;
+import sluice.cli.request.JobRequest;
+import sluice.cli.request.Submitter;
+import sluice.cli.terminal.CallerEvent;
+import sluice.cli.terminal.CallerGone;
+import sluice.cli.terminal.Terminal;
+import sluice.model.command.Command;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refusal;
+import sluice.model.refusal.Refused;
+import sluice.model.time.TimeLimit;
+
+/** Prepares srun's steps and starts them, waiting if other steps hold what they need. */
+final class StepLaunch {
+    static final String STEPS_KEY = "srun.steps";
+
+    private static final String PREPARED_KEY = "srun.prepared";
+    private static final String WAITING_KEY = "srun.waiting";
+
+    private final Context context;
+    private final Terminal terminal;
+    private final List<SrunSettings> parts;
+    private final JobRequest request;
+    private final List<Job> jobs;
+    private final JobId job;
+    private final Mailbox mailbox;
+
+    /** {@code jobs} has the job of each part. */
+    StepLaunch(Context context, List<SrunSettings> parts, List<Job> jobs, Mailbox mailbox) {
+        this.context = context;
+        this.terminal = context.terminal();
+        this.parts = parts;
+        this.request = parts.getFirst().request;
+        this.jobs = jobs;
+        this.job = jobs.getFirst().id();
+        this.mailbox = mailbox;
+    }
+
+    OwnedSteps start() {
+        boolean prepared = terminal.recall(PREPARED_KEY).isPresent();
+        var requests = new ArrayList<Command.StepRequest>();
+        try {
+            for (int index = 0; index < parts.size(); index++) {
+                requests.add(new StepDescription(context, parts.get(index), jobs.get(index), parts.size() > 1)
+                        .request(mailbox));
+            }
+        } catch (Exit | Refused failure) {
+            printWarnings();
+            throw failure;
+        }
+        if (!prepared) {
+            Hook.PROLOG.run(context, parts.getFirst(), mailbox);
+            for (int index = 0; index < parts.size(); index++) {
+                StepFiles.prepare(terminal, requests.get(index).spec().program(), jobs.get(index));
+            }
+            // This must be with the caller before any task starts, or a later run would empty the files again.
+            terminal.atomically(() -> {
+                printWarnings();
+                terminal.remember(PREPARED_KEY, "");
+            });
+            terminal.flush();
+        }
+        return startWhenFree(requests);
+    }
+
+    /** Those about a job of srun's own came with its submission. */
+    private void printWarnings() {
+        SrunSettings first = parts.getFirst();
+        if (first.job != null) parts.forEach(part -> part.request.printNotes());
+        if (first.pty && !context.invocation().inputIsTerminal()) {
+            context.error("ioctl(TIOCGWINSZ): Inappropriate ioctl for device");
+            context.error("Not using a pseudo-terminal, disregarding --pty option");
+        }
+    }
+
+    private OwnedSteps startWhenFree(List<Command.StepRequest> requests) {
+        int immediate = request.immediateSeconds();
+        Instant lastChance = context.clock()
+                .instant()
+                .plus(immediate == 0 ? TimeLimit.UNLIMITED.duration() : Duration.ofSeconds(immediate));
+        try (var _ = context.cluster().watch(job, mailbox::wake)) {
+            while (true) {
+                Refusal refusal;
+                try {
+                    OwnedSteps steps = OwnedSteps.start(context, STEPS_KEY, requests, mailbox);
+                    if (terminal.recall(WAITING_KEY).isPresent()) announceCreated(steps);
+                    return steps;
+                } catch (Refused refused) {
+                    refusal = refused.refusal();
+                }
+                if (refusal.code() != Code.NODES_BUSY) throw failure(refusal, "SLURM_EXIT_ERROR");
+                Duration left = Duration.between(context.clock().instant(), lastChance);
+                if (immediate == 1 || !left.isPositive()) throw failure(refusal, "SLURM_EXIT_IMMEDIATE");
+                announceWaiting(refusal);
+                if (mailbox.next(left).orElse(null) instanceof CallerEvent.Signal(int signal)
+                        && Interrupts.ends(signal)) {
+                    request.inform("Cancelled pending job step with signal " + signal);
+                    throw failure(new Refusal(Code.ALREADY_DONE, "", ""), "SLURM_EXIT_ERROR");
+                }
+            }
+        }
+    }
+
+    private void announceWaiting(Refusal refusal) {
+        if (terminal.recall(WAITING_KEY).isPresent()) return;
+        terminal.atomically(() -> {
+            request.inform("Job " + job + " step creation temporarily disabled, retrying ("
+                    + refusal.code().slurmWording() + ")");
+            request.inform(refusal.explanation());
+            terminal.remember(WAITING_KEY, "");
+        });
+        terminal.flush();
+    }
+
+    private void announceCreated(OwnedSteps steps) {
+        try {
+            request.inform(
+                    "Step created for StepId=" + steps.started().getFirst().key());
+            terminal.flush();
+        } catch (CallerGone gone) {
+            steps.close();
+            throw gone;
+        }
+    }
+
+    private Exit failure(Refusal refusal, String statusVariable) {
+        int status = Submitter.failureStatus(context.invocation(), statusVariable);
+        return Exit.refused(status, "Unable to create step for job " + job + ": ", refusal);
+    }
+}
