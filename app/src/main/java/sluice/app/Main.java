@@ -1,0 +1,50 @@
+package sluice.app;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import sluice.app.control.Down;
+import sluice.app.control.Status;
+import sluice.app.control.Up;
+import sluice.app.daemon.Daemon;
+import sluice.app.daemon.UpOptions;
+import sluice.app.home.Build;
+import sluice.app.home.Home;
+import sluice.model.refusal.Refused;
+
+/**
+ * Runs the verbs of the {@code sluice} script that need Java. The script has already found the home, and made it the
+ * working directory.
+ */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] words) {
+        String verb = words[0];
+        int status;
+        try {
+            status = run(verb, List.of(words).subList(1, words.length));
+        } catch (Refused refused) {
+            status = complain(refused.refusal().explanation());
+        } catch (IOException | UncheckedIOException e) {
+            status = complain("Cannot use the cluster's home (" + e + "). Check its permissions and its free space.");
+        }
+        System.exit(status);
+    }
+
+    private static int run(String verb, List<String> arguments) throws IOException {
+        Home home = Home.fromLauncher();
+        return switch (verb) {
+            case "up" -> new Up(home, Build.running(), UpOptions.parse(arguments)).run();
+            case "daemon" -> new Daemon(home, Build.running(), UpOptions.parse(arguments)).run();
+            case "down" -> Down.run(home);
+            case "status" -> Status.run(home);
+            default -> throw new IllegalArgumentException("the script has no verb " + verb);
+        };
+    }
+
+    private static int complain(String explanation) {
+        System.err.println("sluice: error: " + explanation);
+        return 1;
+    }
+}

@@ -1,0 +1,45 @@
+package sluice.app.control;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Optional;
+import sluice.app.daemon.DaemonFacts;
+import sluice.app.home.Home;
+import sluice.app.home.LockFile;
+
+/** {@code sluice status}. */
+public final class Status {
+    /** As for a system service. */
+    private static final int NOT_RUNNING = 3;
+
+    private Status() {}
+
+    public static int run(Home home) throws IOException {
+        Optional<DaemonFacts> facts = DaemonFacts.ask(home);
+        if (facts.isPresent()) {
+            DaemonFacts daemon = facts.get();
+            System.out.println("Sluice is running: " + daemon.summary());
+            row("Jobs", daemon.runningJobs() + " running, " + daemon.waitingJobs() + " waiting");
+            row("Since", daemon.started());
+            row("Build", daemon.build());
+        } else {
+            System.out.println(whySilent(home));
+        }
+        row("Home", home.folder().toString());
+        row("Log", home.log().toString());
+        return facts.isPresent() ? 0 : NOT_RUNNING;
+    }
+
+    private static String whySilent(Home home) throws IOException {
+        if (LockFile.isHeld(home.daemonLock())) {
+            return "Sluice does not answer: its daemon is starting, stopping or stuck. `sluice down` ends it.";
+        }
+        return Files.exists(home.pidFile())
+                ? "Sluice is not running: its daemon was killed, or the machine restarted. `sluice up` carries on from there."
+                : "Sluice is not running. `sluice up` starts it.";
+    }
+
+    private static void row(String label, String value) {
+        System.out.println("  " + label + ":" + " ".repeat("Since ".length() - label.length()) + value);
+    }
+}

@@ -1,0 +1,89 @@
+package sluice.app.daemon;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.CRC32C;
+import sluice.app.home.Home;
+import sluice.app.machine.Machine;
+import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
+import sluice.model.config.SlurmConf;
+import sluice.model.gres.Gres;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+
+/**
+ * A cluster's configuration, and where it came from.
+ *
+ * @param file empty if this machine was detected
+ * @param digest differs if the file, or one that it includes, does
+ */
+public record Configuration(ClusterConfig cluster, List<String> warnings, Optional<Path> file, String digest) {
+    private static final int MAX_FILE_BYTES = 64 << 20;
+
+    public static Configuration load(Optional<Path> file) {
+        if (file.isEmpty()) {
+            return new Configuration(ClusterConfig.detected(Machine.here().detect()), List.of(), file, "detected");
+        }
+        var checksum = new CRC32C();
+        SlurmConf.Includes reader = path -> {
+            byte[] content = read(Path.of(path));
+            checksum.update(content);
+            return content;
+        };
+        String name = file.get().toString();
+        try {
+            SlurmConf.Loaded loaded = SlurmConf.parse(name, reader.read(name), reader);
+            return new Configuration(loaded.config(), loaded.warnings(), file, Long.toHexString(checksum.getValue()));
+        } catch (IOException e) {
+            throw new Refused(
+                    Code.BAD_VALUE,
+                    "Cannot read the configuration " + name + ": " + e.getMessage() + ".",
+                    "Name a slurm.conf with `sluice up --config FILE`, or do without: `sluice up --detect`.");
+        }
+    }
+
+    /** So that a later start with no options, as after a reboot, brings back the same cluster. */
+    void rememberIn(Home home) throws IOException {
+        if (file.isPresent()) Home.replaceLine(home.configPointer(), file.get().toString());
+        else Files.deleteIfExists(home.configPointer());
+    }
+
+    /** Such as {@code 4 nodes, 16 CPUs, 48000 MiB, 4 GPUs, from /etc/slurm.conf}. */
+    String summary() {
+        List<NodeConfig> nodes = cluster.nodes();
+        long gpus = nodes.stream()
+                .flatMap(node -> node.gres().stream())
+                .filter(Gres::isGpu)
+                .mapToLong(Gres::count)
+                .sum();
+        return counted(nodes.size(), "node") + ", "
+                + counted(nodes.stream().mapToLong(NodeConfig::cpus).sum(), "CPU") + ", "
+                + nodes.stream().mapToLong(NodeConfig::memoryMiB).sum() + " MiB, "
+                + (gpus == 0 ? "" : counted(gpus, "GPU") + ", ")
+                + file.map(path -> "from " + path).orElse("detected");
+    }
+
+    private static String counted(long count, String thing) {
+        return count + " " + thing + (count == 1 ? "" : "s");
+    }
+
+    private static byte[] read(Path path) throws IOException {
+        try (InputStream in = Files.newInputStream(path)) {
+            byte[] content = in.readNBytes(MAX_FILE_BYTES + 1);
+            if (content.length > MAX_FILE_BYTES)
+                throw new IOException("It is over the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
+            return content;
+        } catch (NoSuchFileException e) {
+            throw new IOException("No such file or directory", e);
+        } catch (AccessDeniedException e) {
+            throw new IOException("Permission denied", e);
+        }
+    }
+}

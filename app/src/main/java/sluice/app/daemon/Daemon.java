@@ -1,0 +1,118 @@
+package sluice.app.daemon;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import sluice.app.home.Build;
+import sluice.app.home.Deadline;
+import sluice.app.home.Folders;
+import sluice.app.home.Home;
+import sluice.app.home.LockFile;
+import sluice.app.log.Log;
+import sluice.cli.client.ClientServer;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+
+/**
+ * Takes the home's lock, opens the cluster, and only then listens: a daemon that answers can run jobs. A signal stops
+ * it, in the reverse order. Jobs run on either way, and a crash leaves nothing that the next start does not handle.
+ */
+public final class Daemon {
+    /** For a killed daemon to let go of the lock, or another starting one to answer. */
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+
+    private static final System.Logger LOG = System.getLogger(Daemon.class.getName());
+
+    private final Home home;
+    private final Build build;
+    private final UpOptions options;
+
+    public Daemon(Home home, Build build, UpOptions options) {
+        this.home = home;
+        this.build = build;
+        this.options = options;
+    }
+
+    /** Returns only if another daemon has the home. */
+    public int run() throws IOException {
+        Optional<LockFile> lock = takeHome();
+        if (lock.isEmpty()) return 0;
+        try (var _ = lock.get()) {
+            Home.replaceLine(
+                    home.pidFile(), Long.toString(ProcessHandle.current().pid()));
+            try {
+                start();
+            } catch (IOException | RuntimeException e) {
+                Files.deleteIfExists(home.pidFile());
+                throw e;
+            }
+            while (true) LockSupport.park(this);
+        }
+    }
+
+    private Optional<LockFile> takeHome() throws IOException {
+        var deadline = new Deadline(LOCK_PATIENCE);
+        do {
+            Optional<LockFile> lock = LockFile.tryTake(home.daemonLock());
+            if (lock.isPresent() || DaemonFacts.ask(home).isPresent()) return lock;
+        } while (deadline.pause());
+        throw new Refused(
+                Code.BAD_VALUE,
+                "Another daemon has " + home.folder() + " but does not answer.",
+                "`sluice down` ends it.");
+    }
+
+    private void start() throws IOException {
+        Log.writeTo(home.log());
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, fault) -> LOG.log(Level.ERROR, "Thread " + thread.getName() + " failed", fault));
+        Folders.delete(home.scratch());
+        // SQLite's driver unpacks a library at each start, and a killed daemon would leave it in /tmp.
+        System.setProperty(
+                "org.sqlite.tmpdir", Files.createDirectory(home.scratch()).toString());
+        build.provideCommands(home);
+
+        Configuration configuration = Configuration.load(options.configFile(home));
+        configuration.warnings().forEach(Daemon::warn);
+        LocalCluster cluster = LocalCluster.open(home, build, configuration.cluster(), Daemon::warn);
+        configuration.rememberIn(home);
+        var reception = new Reception(cluster, home.ownerUid(), build, configuration);
+        ClientServer server = ClientServer.start(home.socket(), reception);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, cluster), "stop"));
+
+        String summary = reception.facts().summary();
+        LOG.log(Level.INFO, "Build " + build.id() + " is up: " + summary);
+        if (options.foreground()) System.out.println("Sluice is up: " + summary);
+        removeUnusedBuilds();
+    }
+
+    private void removeUnusedBuilds() {
+        try {
+            build.removeUnusedOthers(home);
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "An old build could not be removed", e);
+        }
+    }
+
+    private void stop(ClientServer server, LocalCluster cluster) {
+        int status = 0;
+        try (cluster) {
+            server.close();
+            Files.deleteIfExists(home.pidFile());
+        } catch (IOException | RuntimeException e) {
+            LOG.log(Level.ERROR, "The stop was not clean", e);
+            status = 1;
+        }
+        LOG.log(Level.INFO, "Stopped. Running jobs carry on.");
+        Runtime.getRuntime().halt(status); // The JVM's own 143 would look like a failure to systemd.
+    }
+
+    /** {@code sluice up} shows what is written to standard error before the daemon answers. */
+    private static void warn(String warning) {
+        System.err.println("sluice: warning: " + warning);
+        LOG.log(Level.WARNING, warning);
+    }
+}
