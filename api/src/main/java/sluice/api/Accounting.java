@@ -2,6 +2,7 @@ package sluice.api;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,13 @@ import sluice.model.step.Usage;
  */
 public final class Accounting {
     public static final String DEFAULT_QOS = "normal";
+
+    /** By submission, an array's tasks by index. */
+    public static final Comparator<Job> ORDER = Comparator.comparing(Job::submitted)
+            .thenComparing(Job::family)
+            .thenComparingInt(job -> Objects.requireNonNullElse(job.arrayTask(), Integer.MAX_VALUE))
+            .thenComparing(Job::id)
+            .thenComparingInt(Job::restarts);
 
     private Accounting() {}
 
@@ -138,5 +146,10 @@ public final class Accounting {
             case Distribution.Plane _ -> "Plane";
             case Distribution.Arbitrary _ -> "Arbitrary";
         };
+    }
+
+    /** Slurm's word for a step that asked for no CPU frequency, as none here does. */
+    public static String frequency(@Nullable Step step) {
+        return step != null && step.spec() == null ? "0" : "Unknown";
     }
 }

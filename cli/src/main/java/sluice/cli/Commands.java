@@ -8,10 +8,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
+import sluice.cli.accounts.Sacctmgr;
+import sluice.cli.accounts.Sshare;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.UserCommand;
 import sluice.cli.completion.Completion;
+import sluice.cli.follow.Logs;
+import sluice.cli.follow.Wait;
 import sluice.cli.sacct.Sacct;
 import sluice.cli.salloc.Salloc;
 import sluice.cli.sattach.Sattach;
@@ -22,6 +26,8 @@ import sluice.cli.scontrol.Scontrol;
 import sluice.cli.sinfo.Sinfo;
 import sluice.cli.squeue.Squeue;
 import sluice.cli.srun.Srun;
+import sluice.cli.seff.Seff;
+import sluice.cli.sstat.Sstat;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
@@ -56,6 +62,10 @@ public final class Commands {
 
         // Accounting.
         BY_NAME.put("sacct", Sacct::new);
+        BY_NAME.put("sstat", Sstat::new);
+        BY_NAME.put("seff", Seff::new);
+        BY_NAME.put("sacctmgr", Sacctmgr::new);
+        BY_NAME.put("sshare", Sshare::new);
 
         // Control.
         BY_NAME.put("scancel", Scancel::new);
@@ -63,6 +73,8 @@ public final class Commands {
 
         // Sluice's own, named "sluice VERB".
         BY_NAME.put("sluice completion", () -> new Completion(Commands::all));
+        BY_NAME.put("sluice wait", Wait::new);
+        BY_NAME.put("sluice logs", Logs::new);
     }
 
     private Commands() {}

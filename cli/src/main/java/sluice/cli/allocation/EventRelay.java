@@ -73,7 +73,7 @@ public final class EventRelay implements Consumer<CallerEvent> {
         await(TimeLimit.UNLIMITED.duration());
     }
 
-    void await(Duration timeout) {
+    public void await(Duration timeout) {
         try {
             if (news.tryAcquire(timeout.toMillis(), TimeUnit.MILLISECONDS)) news.drainPermits();
         } catch (InterruptedException stopping) {

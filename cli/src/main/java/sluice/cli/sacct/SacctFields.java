@@ -236,8 +236,7 @@ final class SacctFields {
     }
 
     private static String frequency(Row row) {
-        Step step = row.step();
-        return step != null && step.spec() == null ? "0" : "Unknown";
+        return Accounting.frequency(row.step());
     }
 
     private static Function<Row, String> either(

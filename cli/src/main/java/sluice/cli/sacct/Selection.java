@@ -32,12 +32,6 @@ final class Selection {
      */
     private static final int MAX_SORTED_RECORDS = 10_000;
 
-    private static final Comparator<Job> ORDER = Comparator.comparing(Job::submitted)
-            .thenComparing(Job::family)
-            .thenComparingInt(job -> Objects.requireNonNullElse(job.arrayTask(), Integer.MAX_VALUE))
-            .thenComparing(Job::id)
-            .thenComparingInt(Job::restarts);
-
     private final Cluster cluster;
     private final Settings settings;
     private final Window window;
@@ -83,7 +77,7 @@ final class Selection {
     void forEach(Consumer<JobRecord> reader) {
         if (!coversThisCluster()) return;
         var held = new PriorityQueue<JobRecord>(
-                Comparator.comparing(record -> record.view().job(), ORDER));
+                Comparator.comparing(record -> record.view().job(), Accounting.ORDER));
         cluster.history(filter(), record -> {
             if (selects(record.view())) held.add(record);
             if (held.size() > MAX_SORTED_RECORDS) deliver(held.remove(), reader);
