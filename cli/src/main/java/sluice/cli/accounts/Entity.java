@@ -35,7 +35,7 @@ enum Entity {
     private static final String LIMITS = """
             Partition:10 Flags:40 Preempt:10 PreemptExemptTime:19 UsageThreshold=UsageThres:10 GrpJobs:7 GrpNodes:8
             GrpCPUs:8 GrpCPUMins:11 GrpMem:7 GrpSubmit:9 GrpSubmitJobs=GrpSubmit:9 GrpWall:11 GrpTRES:13 GrpTRESMins:13
-            GrpTRESRunMins=GrpTRESRunMin:13 MaxJobs:7 MaxNodes:8 MaxCPUs:8 MaxCPUMins:11 MaxSubmit:9
+            GrpTRESRunMins:13 MaxJobs:7 MaxNodes:8 MaxCPUs:8 MaxCPUMins:11 MaxSubmit:9
             MaxSubmitJobs=MaxSubmit:9 MaxWall:11 MaxWallDurationPerJob=MaxWall:11 MaxTRES:13 MaxTRESPerJob=MaxTRES:13
             MaxTRESPerNode:14 MaxTRESMins:13 MaxTRESPU:13 MaxTRESPerUser=MaxTRESPU:13 MaxJobsPU:9
             MaxJobsPerUser=MaxJobsPU:9 MaxSubmitPU:11 MaxSubmitJobsPerUser=MaxSubmitPU:11 MaxTRESPA:13 MaxJobsPA:9

@@ -99,7 +99,7 @@ public final class Sacct implements UserCommand {
         boolean script = settings.output == Settings.Output.SCRIPT;
         if (settings.jobs.isEmpty()) {
             throw Exit.fatal("When requesting job %s you must also request specific jobs with the '-j' option."
-                    .formatted(script ? "scripts" : "environments"));
+                    .formatted(script ? "scripts" : "environment"));
         }
         var output = new PacedOutput(context.terminal());
         selection.forEach(record -> {

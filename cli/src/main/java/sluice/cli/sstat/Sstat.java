@@ -122,8 +122,11 @@ public final class Sstat implements UserCommand {
     private static List<Step> steps(Context context, JobRef ref, boolean allSteps) {
         Cluster cluster = context.cluster();
         var steps = new ArrayList<Step>();
+        boolean onlyBatch = false;
         for (JobView view : cluster.live(List.of(ref))) {
-            Stream<Step> live = cluster.liveSteps(view.job().id()).stream();
+            List<Step> all = cluster.liveSteps(view.job().id());
+            onlyBatch |= !all.isEmpty();
+            Stream<Step> live = all.stream();
             if (ref.step() != null) live = live.filter(step -> step.key().step().equals(ref.step()));
             else if (!allSteps)
                 live = live.filter(step -> !step.key().step().isBatch()).limit(1);
@@ -134,9 +137,11 @@ public final class Sstat implements UserCommand {
             context.error("StepId=" + ref + " not found running.");
         } else if (cluster.job(ref.id()).isEmpty()) {
             context.error("couldn't get steps for job " + ref);
+        } else if (onlyBatch) {
+            context.explain("Only the batch script of job " + ref + " is running. --allsteps includes it.");
         } else {
             context.error("No steps running for job " + ref);
-            context.explain("--allsteps includes the batch script, and sacct shows steps that have ended.");
+            context.explain("sacct shows the steps that have ended.");
         }
         return steps;
     }
