@@ -46,7 +46,7 @@ public final class Sbatch implements UserCommand {
                 table.fromVariables(context.invocation().environment());
         // The command line comes first: it says where the script is, and --help must not wait for standard input.
         List<BatchSettings> components = read(context, List.of(), variables, line);
-        Script script = ScriptSource.read(context, components, line.operands());
+        Script script = script(context, components, line.operands());
         Directives directives = Directives.of(script, components.getFirst().ignoreOtherSchedulers);
         try {
             if (!directives.isEmpty()) components = read(context, directives.options(table), variables, line);
@@ -76,6 +76,29 @@ public final class Sbatch implements UserCommand {
                 line.options(),
                 () -> new BatchSettings(context),
                 settings -> settings.request);
+    }
+
+    /**
+     * The job of an earlier run, whose reply was lost, may have removed its own script by now. Reporting that would deny
+     * a job that exists. An empty submission finds out: it is refused, unless its key already has a reply.
+     */
+    private static Script script(Context context, List<BatchSettings> components, List<String> operands) {
+        try {
+            return ScriptSource.read(context, components, operands);
+        } catch (Exit unreadable) {
+            try {
+                JobId earlier = context.cluster()
+                        .execute(SUBMIT_KEY, new Command.Submit(List.of(), null, null, false))
+                        .id();
+                return Script.of(
+                        "sbatch",
+                        null,
+                        List.of(),
+                        context.cluster().script(earlier).array());
+            } catch (Refused noEarlierJob) {
+                throw unreadable;
+            }
+        }
     }
 
     private static int submit(Context context, List<BatchSettings> components, Script script) {

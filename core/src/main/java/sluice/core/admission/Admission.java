@@ -40,6 +40,12 @@ public final class Admission {
         List<Partition> partitions = partitions(spec, cluster);
         Timing timing = spec.timing();
         if (!timing.limitAsked()) timing = timing.withLimit(Eligibility.limitIn(timing, partitions.getFirst()));
+        if (timing.leastLimit() != null
+                && timing.limitAsked()
+                && timing.leastLimit().compareTo(timing.limit()) > 0) {
+            throw new Refused(
+                    Code.INVALID_LEAST_TIME, "--time-min is longer than --time.", "Shorten it, or leave it out.");
+        }
         Instant lastChance = Alarms.lastChance(timing);
         if (lastChance != null && timing.begin() != null && lastChance.isBefore(timing.begin())) {
             throw new Refused(

@@ -88,6 +88,13 @@ final class Feasibility {
                     "No node has a feature that '" + constraint + "' names.",
                     "sinfo -o '%N %f' lists them.");
         }
+        Constraint preferred = asked.preferred();
+        if (preferred != null && !cluster.config().detected() && !hasFeatures(cluster, preferred)) {
+            throw new Refused(
+                    Code.INVALID_PREFERENCE,
+                    "No node has a feature that '" + preferred + "' names.",
+                    "sinfo -o '%N %f' lists them.");
+        }
         asked.gres().all().forEach(gres -> {
             if (!cluster.config().gresTypes().contains(gres.name())) {
                 throw new Refused(
