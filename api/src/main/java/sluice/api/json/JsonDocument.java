@@ -95,7 +95,7 @@ public final class JsonDocument {
 
     public void nodes(List<NodeView> nodes) {
         write(json -> {
-            json.objects("nodes", nodes, node -> NodeJson.node(json, node));
+            json.objects("nodes", nodes, node -> NodeJson.node(json, config, node));
             stamp(json, "last_update");
         });
     }
@@ -113,7 +113,7 @@ public final class JsonDocument {
             for (Partition partition : partitions) {
                 for (List<NodeView> group : NodeJson.groups(partition, nodes)) {
                     json.element(() -> {
-                        NodeJson.group(json, group);
+                        NodeJson.group(json, config, group);
                         json.object("partition", () -> PartitionJson.write(json, config, partition));
                     });
                 }

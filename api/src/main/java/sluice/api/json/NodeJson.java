@@ -5,12 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import sluice.api.GresText;
 import sluice.api.NodeState;
 import sluice.api.NodeView;
 import sluice.api.SlurmVersion;
+import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
-import sluice.model.gres.Gres;
 import sluice.model.node.NodeStatus;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Tres;
@@ -19,7 +20,7 @@ import sluice.model.resource.Tres;
 final class NodeJson {
     private NodeJson() {}
 
-    static void node(Json json, NodeView node) {
+    static void node(Json json, ClusterConfig cluster, NodeView node) {
         NodeConfig config = node.config();
         NodeShare allocated = node.allocated();
         NodeStatus.Outage outage = node.outage();
@@ -45,8 +46,8 @@ final class NodeJson {
         json.number("weight", config.weight());
         json.texts("features", config.features());
         json.texts("active_features", config.features());
-        json.text("gres", Gres.format(config.gres()));
-        json.text("gres_used", node.describeGresUsed());
+        json.text("gres", GresText.configured(config.gres()));
+        json.text("gres_used", GresText.used(node, cluster));
         json.text("gres_drained", "N/A");
         json.text("tres", Tres.ofNode(config));
         json.text("tres_used", Tres.ofShare(allocated));
@@ -85,10 +86,10 @@ final class NodeJson {
                 node.config().withName("").withHostname("").withAddress(""),
                 Optional.ofNullable(node.outage()),
                 node.allocated().memoryMiB(),
-                node.describeGresUsed());
+                node.allocated().gres());
     }
 
-    static void group(Json json, List<NodeView> nodes) {
+    static void group(Json json, ClusterConfig cluster, List<NodeView> nodes) {
         NodeView first = nodes.getFirst();
         NodeConfig config = first.config();
         NodeState state = NodeState.of(first);
@@ -110,8 +111,8 @@ final class NodeJson {
             json.text("active", String.join(",", config.features()));
         });
         json.object("gres", () -> {
-            json.text("total", Gres.format(config.gres()));
-            json.text("used", first.describeGresUsed());
+            json.text("total", GresText.configured(config.gres()));
+            json.text("used", GresText.used(first, cluster));
         });
         NodeStatus.Outage outage = first.outage();
         json.object("reason", () -> {

@@ -3,13 +3,12 @@ package sluice.api.json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Accounting;
+import sluice.api.GresText;
 import sluice.api.JobView;
 import sluice.model.config.ClusterConfig;
-import sluice.model.gres.Gres;
 import sluice.model.gres.Licence;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.ArrayPart;
@@ -26,10 +25,10 @@ import sluice.model.job.Phase;
 import sluice.model.job.Run;
 import sluice.model.job.Timing;
 import sluice.model.job.Work;
-import sluice.model.resource.GresRequest;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Resources;
 import sluice.model.resource.Totals;
+import sluice.model.resource.TresRequests;
 import sluice.model.size.Memory;
 import sluice.model.time.TimeLimit;
 
@@ -200,23 +199,12 @@ final class QueuedJobJson {
 
     /** The keys that a job and a step share. */
     static void gresRequest(Json json, Resources resources) {
-        GresRequest gres = resources.gres();
-        Memory memory = resources.memory();
-        json.text("tres_per_node", asTres(gres.perNode(), ':'));
-        json.text("tres_per_job", asTres(gres.perJob(), ':'));
-        json.text("tres_per_task", asTres(gres.perTask(), '='));
-        json.text("cpus_per_tres", gres.cpusPerGpu() > 0 ? "gres/gpu:" + gres.cpusPerGpu() : "");
-        json.text(
-                "memory_per_tres",
-                memory != null && memory.scope() == Memory.Scope.GPU ? "gres/gpu:" + memory.mib() : "");
+        json.text("tres_per_node", TresRequests.perNode(resources));
+        json.text("tres_per_job", TresRequests.perJob(resources));
+        json.text("tres_per_task", TresRequests.perTask(resources));
+        json.text("cpus_per_tres", TresRequests.cpusPerGpu(resources));
+        json.text("memory_per_tres", TresRequests.memoryPerGpu(resources));
         json.emptyTexts("tres_per_socket tres_bind tres_freq");
-    }
-
-    private static String asTres(List<Gres> list, char beforeCount) {
-        return list.stream()
-                .map(gres -> "gres/" + gres.name() + (gres.type() == null ? "" : ":" + gres.type()) + beforeCount
-                        + gres.count())
-                .collect(Collectors.joining(","));
     }
 
     private void allocation() {
@@ -235,7 +223,7 @@ final class QueuedJobJson {
                 "gres_detail",
                 shares.stream()
                         .filter(share -> !share.gres().isEmpty())
-                        .map(NodeShare::describeGres)
+                        .map(share -> GresText.held(share.gres()))
                         .toList());
         json.object("job_resources", () -> {
             if (run != null) jobResources(shares);

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sluice.api.GresText;
 import sluice.api.NodeState;
 import sluice.api.SlurmVersion;
 import sluice.cli.table.Column;

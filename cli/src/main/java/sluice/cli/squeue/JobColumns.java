@@ -29,6 +29,7 @@ import sluice.model.job.HetPart;
 import sluice.model.job.JobId;
 import sluice.model.job.JobState;
 import sluice.model.resource.Resources;
+import sluice.model.resource.TresRequests;
 import sluice.model.time.Durations;
 import sluice.model.time.TimeLimit;
 

@@ -11,6 +11,7 @@ import sluice.cli.table.Column;
 import sluice.cli.table.Columns;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.JobId;
+import sluice.model.resource.TresRequests;
 import sluice.model.time.Durations;
 
 /** Every column that squeue has for a step. */

@@ -3,7 +3,6 @@ package sluice.model.gres;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -36,11 +35,6 @@ public record Gres(String name, @Nullable String type, long count) {
 
     public boolean isGpu() {
         return name.equals(GPU);
-    }
-
-    /** The reverse of {@link #parseList}. */
-    public static String format(List<Gres> list) {
-        return list.stream().map(Gres::toString).collect(Collectors.joining(","));
     }
 
     @Override

@@ -29,8 +29,8 @@ public record ArrayPart(JobId id, IndexSet indices, boolean folded, int throttle
     /** The same, with the indices cut short to fit {@code maxLength}, unless that is 0. */
     public String format(int maxLength) {
         String list = indices.format();
-        if (maxLength == 0 || list.length() < maxLength) return format();
-        String cut = list.substring(0, Math.max(0, maxLength - 1 - ELLIPSIS.length())) + ELLIPSIS;
+        if (maxLength <= ELLIPSIS.length() || list.length() <= maxLength - ELLIPSIS.length()) return format();
+        String cut = list.substring(0, maxLength - 1 - ELLIPSIS.length()) + ELLIPSIS;
         return throttle > 0 ? cut + "%" + throttle : cut;
     }
 

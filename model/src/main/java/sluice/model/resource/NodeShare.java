@@ -2,7 +2,6 @@ package sluice.model.resource;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** What a job or a step has on one node. Memory is 0 if it reserves none. */
 @RecordBuilder
@@ -12,9 +11,5 @@ public record NodeShare(String node, int tasks, int cpus, long memoryMiB, List<G
     /** The numbers of its GPUs, in order. */
     public List<Integer> gpus() {
         return gres.stream().flatMap(share -> share.devices().stream()).sorted().toList();
-    }
-
-    public String describeGres() {
-        return gres.stream().map(GresShare::toString).collect(Collectors.joining(","));
     }
 }

@@ -1,11 +1,10 @@
-package sluice.cli.squeue;
+package sluice.model.resource;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sluice.model.gres.Gres;
-import sluice.model.resource.Resources;
 import sluice.model.size.Memory;
 
 /** A request for generic resources as Slurm's TresPer... fields show it, such as {@code gres/gpu:a100:2}; null for none. */

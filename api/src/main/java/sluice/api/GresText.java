@@ -1,17 +1,16 @@
-package sluice.cli.sinfo;
+package sluice.api;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import sluice.api.NodeView;
 import sluice.model.array.IndexSet;
 import sluice.model.config.ClusterConfig;
 import sluice.model.gres.Gres;
 import sluice.model.resource.GresShare;
 
-/** The generic resources of a node, as sinfo and scontrol print them. */
+/** The generic resources of a node, as sinfo, scontrol and their JSON give them. */
 public final class GresText {
     private GresText() {}
 
