@@ -13,7 +13,7 @@ import sluice.model.text.Digits;
 /** The value of --distribution. Its later parts place tasks on sockets and cores, to which nothing is bound here. */
 final class Distributions {
     private static final Pattern FORM = Pattern.compile(
-            "(\\*|block|cyclic|arbitrary|hostfile|plane(?:=(\\d{1,9}))?|)(?::(?:\\*|block|f?cyclic)){0,2}(?:(?:^|,)(?:no)?pack)?",
+            "(\\*|block|cyclic|arbitrary|hostfile|plane(?:=(\\d{1,9}))?|)(?::(?:\\*|block|f?cyclic)){0,2}(?:(?:^|,)(?:nopack|(pack)))?",
             Pattern.CASE_INSENSITIVE);
 
     private Distributions() {}
@@ -24,9 +24,10 @@ final class Distributions {
         if (text.isEmpty() || !form.matches()) {
             throw Values.invalid("distribution", "Write block, cyclic, plane=SIZE or arbitrary, as in block:cyclic.");
         }
+        boolean packed = form.group(3) != null;
         return switch (form.group(1).toLowerCase(Locale.ROOT)) {
-            case "", "*" -> Distribution.DEFAULT;
-            case "block" -> new Distribution.Block();
+            case "", "*" -> packed ? new Distribution.Block(true) : Distribution.DEFAULT;
+            case "block" -> new Distribution.Block(packed);
             case "cyclic" -> new Distribution.Cyclic();
             case "arbitrary", "hostfile" -> new Distribution.Arbitrary(List.of());
             default ->

@@ -95,7 +95,7 @@ final class StepSize {
             if (asked.tasks() > 0 && asked.tasks() < nodes) {
                 if (request.has("nodes")
                         && asked.tasks() >= asked.requiredNodes().size()) {
-                    warn("can't run " + asked.tasks() + " processes on " + nodes + " nodes, setting nnodes to "
+                    request.warn("can't run " + asked.tasks() + " processes on " + nodes + " nodes, setting nnodes to "
                             + asked.tasks());
                 }
                 nodes = asked.tasks();
@@ -153,7 +153,7 @@ final class StepSize {
         if (perNode == 0 || tasks <= perNode || nodes != asked.maxNodes() || tasks == (long) nodes * perNode)
             return asked;
         if (tasks / nodes != perNode) {
-            warn(
+            request.warn(
                     "can't honor --ntasks-per-node set to %d which doesn't match the requested tasks %d with the number of requested nodes %d. Ignoring --ntasks-per-node."
                             .formatted(perNode, tasks, nodes));
         }
@@ -171,9 +171,5 @@ final class StepSize {
                 .excludedNodes(asked.excludedNodes())
                 .distribution(asked.distribution())
                 .build();
-    }
-
-    private void warn(String text) {
-        if (!request.quiet()) request.warn(text);
     }
 }

@@ -18,6 +18,7 @@ final class Ranks {
     /** The ranks of each room, rising. */
     static List<List<Integer>> deal(Demand demand, List<Room> rooms, int tasks) {
         return switch (demand.asked().distribution()) {
+            case Distribution.Block(boolean packed) when packed -> inTurns(counts(demand, rooms, tasks, tasks), tasks);
             case Distribution.Default _, Distribution.Block _ -> inTurns(even(demand, rooms, tasks), tasks);
             case Distribution.Cyclic _ -> inTurns(even(demand, rooms, tasks), 1);
             case Distribution.Plane(int size) -> inTurns(counts(demand, rooms, tasks, size), size);

@@ -9,7 +9,8 @@ public sealed interface Distribution {
     /** Not given, which deals in blocks. */
     record Default() implements Distribution {}
 
-    record Block() implements Distribution {}
+    /** {@code packed} fills each node before the next gets a second task; otherwise the counts are even. */
+    record Block(boolean packed) implements Distribution {}
 
     record Cyclic() implements Distribution {}
 
