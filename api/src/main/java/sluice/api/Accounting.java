@@ -27,13 +27,6 @@ import sluice.model.step.Usage;
 public final class Accounting {
     public static final String DEFAULT_QOS = "normal";
 
-    /** By submission, an array's tasks by index. */
-    public static final Comparator<Job> ORDER = Comparator.comparing(Job::submitted)
-            .thenComparing(Job::family)
-            .thenComparingInt(job -> Objects.requireNonNullElse(job.arrayTask(), Integer.MAX_VALUE))
-            .thenComparing(Job::id)
-            .thenComparingInt(Job::restarts);
-
     private Accounting() {}
 
     public static @Nullable Ending ending(Job job) {

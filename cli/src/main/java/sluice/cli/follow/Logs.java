@@ -1,5 +1,8 @@
 package sluice.cli.follow;
 
+import java.util.Comparator;
+import java.util.Objects;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -116,7 +119,7 @@ public final class Logs implements UserCommand {
                 .map(JobView::job)
                 .filter(job ->
                         job.batch() != null && (job.het() == null || job.id().equals(job.family())))
-                .sorted(Accounting.ORDER)
+                .sorted(Comparator.comparingInt(job -> Objects.requireNonNullElse(job.arrayTask(), Integer.MAX_VALUE)))
                 .toList();
         if (jobs.isEmpty()) {
             throw Exit.error(

@@ -111,7 +111,6 @@ public final class Wait implements UserCommand {
         }
 
         void report(Context context) {
-            named.sort(Accounting.ORDER);
             for (Job job : named)
                 context.error("Job " + job.displayId() + " ended as " + job.state() + detail(job) + ".");
             if (failed > named.stream().mapToLong(Job::count).sum()) {

@@ -26,12 +26,6 @@ import sluice.model.time.TimeLimit;
 
 /** Finds the jobs and steps that sacct's options select. The store narrows by what it has indexed, and this does the rest. */
 final class Selection {
-    /**
-     * The store lists by id, but a task's id says when it left its array and not where it stands in it. So this many
-     * records are held back and sorted; beyond that, the tasks of arrays that ran side by side may interleave.
-     */
-    private static final int MAX_SORTED_RECORDS = 10_000;
-
     private final Cluster cluster;
     private final Settings settings;
     private final Window window;
@@ -73,16 +67,12 @@ final class Selection {
                 .collect(Collectors.toSet());
     }
 
-    /** In the order of submission, an array's tasks by index. */
+    /** By id, an array's tasks by index. */
     void forEach(Consumer<JobRecord> reader) {
         if (!coversThisCluster()) return;
-        var held = new PriorityQueue<JobRecord>(
-                Comparator.comparing(record -> record.view().job(), Accounting.ORDER));
         cluster.history(filter(), record -> {
-            if (selects(record.view())) held.add(record);
-            if (held.size() > MAX_SORTED_RECORDS) deliver(held.remove(), reader);
+            if (selects(record.view())) deliver(record, reader);
         });
-        while (!held.isEmpty()) deliver(held.remove(), reader);
     }
 
     private boolean coversThisCluster() {
