@@ -1,12 +1,10 @@
 package sluice.cli.follow;
 
-import java.util.Comparator;
-import java.util.Objects;
-
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import sluice.api.Accounting;
+import java.util.Objects;
 import sluice.api.Cluster;
 import sluice.api.JobView;
 import sluice.cli.command.Context;

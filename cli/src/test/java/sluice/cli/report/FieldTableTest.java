@@ -1,20 +1,23 @@
 package sluice.cli.report;
 
-import sluice.model.refusal.Code;
-import sluice.cli.command.Exit;
-import java.util.List;
-import sluice.model.refusal.Refused;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import sluice.cli.command.Exit;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
 
 class FieldTableTest {
-    private static final FieldTable<String> TABLE = new FieldTable<>(
-            List.of(Field.blank("JobID", -12), Field.blank("JobIDRaw", -12), Field.blank("JobName", 10), Field.blank("State", 10)));
+    private static final FieldTable<String> TABLE = new FieldTable<>(List.of(
+            Field.blank("JobID", -12),
+            Field.blank("JobIDRaw", -12),
+            Field.blank("JobName", 10),
+            Field.blank("State", 10)));
 
     @Test
     void aShortNameInAnyCaseMeansTheFirstFieldThatItFits() {

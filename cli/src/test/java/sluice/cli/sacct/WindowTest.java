@@ -1,14 +1,14 @@
 package sluice.cli.sacct;
 
-import java.time.Instant;
-import sluice.model.job.JobRef;
-import sluice.model.job.JobState;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Instant;
 import java.time.ZoneOffset;
+import org.junit.jupiter.api.Test;
+import sluice.model.job.JobRef;
+import sluice.model.job.JobState;
 
 class WindowTest {
     private static final Instant NOW = Instant.parse("2030-05-06T12:00:00.25Z");
@@ -44,6 +44,7 @@ class WindowTest {
         settings.states.add(JobState.RUNNING);
         settings.start = "10:00";
         assertEquals(
-                new Window(Instant.parse("2030-05-06T08:00:00Z"), Instant.parse("2030-05-06T08:00:00.999999999Z")), window());
+                new Window(Instant.parse("2030-05-06T08:00:00Z"), Instant.parse("2030-05-06T08:00:00.999999999Z")),
+                window());
     }
 }

@@ -1,28 +1,28 @@
 package sluice.cli.seff;
 
-import sluice.model.resource.Allocation;
-import sluice.model.dependency.Dependency;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.time.Duration;
-import sluice.model.job.Ending;
 import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import sluice.model.dependency.Dependency;
+import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobBuilder;
 import sluice.model.job.JobId;
 import sluice.model.job.JobSpec;
 import sluice.model.job.JobState;
-import java.util.List;
-import sluice.model.resource.NodeShare;
 import sluice.model.job.Origin;
 import sluice.model.job.Phase;
-import org.junit.jupiter.api.Test;
-import sluice.model.step.Usage;
-import sluice.model.user.User;
-import sluice.model.job.Work;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import sluice.model.job.Run;
+import sluice.model.job.Work;
+import sluice.model.resource.Allocation;
+import sluice.model.resource.NodeShare;
+import sluice.model.step.Usage;
 import sluice.model.step.Usage.Spread;
+import sluice.model.user.User;
 
 class EfficiencyTest {
     private static final Instant START = Instant.parse("2030-05-06T12:00:00Z");
@@ -49,12 +49,22 @@ class EfficiencyTest {
     @Test
     void aJobThatReservedNoMemoryHasNoMemoryEfficiency() {
         String report = new Efficiency(ranFor100Seconds(0), List.of(task(1, 3)), START).report("testbed");
-        assertTrue(report.endsWith("3.00 MB\nMemory Efficiency: not available, as the job reserved no memory\n"), report);
+        assertTrue(
+                report.endsWith("3.00 MB\nMemory Efficiency: not available, as the job reserved no memory\n"), report);
     }
 
     private static Usage task(int cpuSeconds, long residentMiB) {
         Spread none = Spread.of(0, "n1", 0);
-        return new Usage(1, Duration.ofSeconds(cpuSeconds), Duration.ZERO, none, Spread.of(residentMiB * MIB, "n1", 0), none, none, none, none);
+        return new Usage(
+                1,
+                Duration.ofSeconds(cpuSeconds),
+                Duration.ZERO,
+                none,
+                Spread.of(residentMiB * MIB, "n1", 0),
+                none,
+                none,
+                none,
+                none);
     }
 
     private static Job ranFor100Seconds(long memoryMiB) {
@@ -65,7 +75,8 @@ class EfficiencyTest {
                 .spec(JobSpec.plain("work", new Origin("login", "/home/ada", "salloc", 1), new Work.Interactive(false)))
                 .dependency(Dependency.NONE)
                 .submitted(START)
-                .phase(new Phase.Ended(Run.starting(allocation, START), Ending.of(JobState.COMPLETED, START.plusSeconds(100))))
+                .phase(new Phase.Ended(
+                        Run.starting(allocation, START), Ending.of(JobState.COMPLETED, START.plusSeconds(100))))
                 .build();
     }
 }
