@@ -5,13 +5,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import sluice.api.Cluster;
-import sluice.api.ClusterStopping;
 import sluice.cli.command.Context;
+import sluice.cli.command.Mailbox;
 import sluice.cli.request.JobRequest;
-import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.Terminal;
 import sluice.model.command.Action;
 import sluice.model.command.Command;
@@ -31,7 +29,7 @@ import sluice.model.signal.Signals;
  *
  * <p>{@link #obtain} submits it and returns once it runs. After a restart of the daemon the command calls that again,
  * and gets the same job without a word being repeated; by then the job may have ended, which {@link #ending} tells. The
- * holder takes the caller's events from {@link #listen}, gives the job back with {@link #relinquish}, and closes this
+ * holder takes the caller's events from {@link #mailbox}, gives the job back with {@link #relinquish}, and closes this
  * whatever happens. If the caller dies, the job is abandoned without the holder's help.
  */
 public final class InteractiveAllocation implements AutoCloseable {
@@ -44,15 +42,17 @@ public final class InteractiveAllocation implements AutoCloseable {
     private final Cluster cluster;
     private final List<JobId> ids;
     private final List<Cluster.Registration> leases = new ArrayList<>();
-    private final EventRelay events;
+    private final Mailbox events;
 
-    private InteractiveAllocation(Cluster cluster, JobId leader, int components, boolean attended) {
-        this.cluster = cluster;
+    private InteractiveAllocation(Context context, JobId leader, int components, boolean attended) {
+        cluster = context.cluster();
         ids = IntStream.range(0, components)
                 .mapToObj(offset -> new JobId(leader.value() + offset))
                 .toList();
         if (attended) ids.forEach(id -> leases.add(cluster.attend(JobRef.of(id))));
-        events = new EventRelay(() -> Thread.startVirtualThread(this::abandonQuietly));
+        events = Mailbox.of(context.terminal());
+        // Should this fail, nobody attends the job any more, so its lease runs out and has the same effect.
+        events.onCallerDeath(() -> control("abandon", new Action.Abandon()));
     }
 
     /**
@@ -69,9 +69,9 @@ public final class InteractiveAllocation implements AutoCloseable {
         JobId leader = terminal.recall(JOB_KEY)
                 .map(id -> new JobId(Integer.parseInt(id)))
                 .orElseGet(() -> submit(context, requests, defaultName, attended));
-        var allocation = new InteractiveAllocation(context.cluster(), leader, requests.size(), attended);
+        var allocation = new InteractiveAllocation(context, leader, requests.size(), attended);
         try {
-            terminal.listen(allocation.events);
+
             new QueueWait(context, requests.getFirst(), allocation, allocation.events).untilGranted();
             return allocation;
         } catch (RuntimeException failure) {
@@ -123,9 +123,9 @@ public final class InteractiveAllocation implements AutoCloseable {
         return jobs().stream().map(Job::ending).filter(Objects::nonNull).findFirst();
     }
 
-    /** Takes the place of {@link Terminal#listen}: events that came since the grant are handed over first. */
-    public void listen(Consumer<CallerEvent> listener) {
-        events.forwardTo(listener);
+    /** Has the caller's events since the grant. */
+    public Mailbox mailbox() {
+        return events;
     }
 
     /** Gives the job back; {@code exit} decides its state. It does nothing to a job that has already ended. */
@@ -135,14 +135,6 @@ public final class InteractiveAllocation implements AutoCloseable {
 
     void withdraw() {
         control("withdraw", new Action.Cancel(true));
-    }
-
-    private void abandonQuietly() {
-        try {
-            control("abandon", new Action.Abandon());
-        } catch (Refused | ClusterStopping unheard) {
-            // Nobody attends the job any more, so its lease runs out and has the same effect.
-        }
     }
 
     private void control(String key, Action action) {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
+import sluice.cli.command.Mailbox;
 import sluice.cli.request.JobRequest;
 import sluice.cli.request.Submitter;
 import sluice.cli.terminal.CallerEvent;
@@ -24,10 +25,10 @@ final class QueueWait {
     private final Terminal terminal;
     private final JobRequest request;
     private final InteractiveAllocation allocation;
-    private final EventRelay events;
+    private final Mailbox events;
     private final boolean salloc;
 
-    QueueWait(Context context, JobRequest request, InteractiveAllocation allocation, EventRelay events) {
+    QueueWait(Context context, JobRequest request, InteractiveAllocation allocation, Mailbox events) {
         this.context = context;
         this.terminal = context.terminal();
         this.request = request;
@@ -48,20 +49,20 @@ final class QueueWait {
             while (!hasStarted()) {
                 Duration patience = patience();
                 if (!isAt(QUEUED)) announceQueued();
-                events.await(patience);
+                if (events.next(patience).orElse(null) instanceof CallerEvent.Signal) throw withdrawn();
             }
         }
         announceGranted();
     }
 
-    private boolean hasStarted() {
+    private Exit withdrawn() {
+        allocation.withdraw();
+        announceRevoked();
+        request.inform(salloc ? "Job aborted due to signal" : "Force Terminated JobId=" + allocation.id());
+        return Exit.silently(1);
+    }
 
-        if (events.holds(CallerEvent.Signal.class)) {
-            allocation.withdraw();
-            announceRevoked();
-            request.inform(salloc ? "Job aborted due to signal" : "Force Terminated JobId=" + allocation.id());
-            throw Exit.silently(1);
-        }
+    private boolean hasStarted() {
         if (allocation.ending().isPresent()) {
             request.inform("Job has been cancelled");
             if (salloc) announceRevoked();

@@ -11,9 +11,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.JobView;
-import sluice.cli.allocation.EventRelay;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
+import sluice.cli.command.Mailbox;
 import sluice.model.dependency.Condition;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -34,14 +34,14 @@ final class JobWatch implements AutoCloseable {
             Reason.PARTITION_CONFIG);
 
     private final Cluster cluster;
-    private final EventRelay events = new EventRelay();
+    private final Mailbox events;
     private final Map<JobId, Cluster.Registration> watched = new HashMap<>();
     private final AtomicBoolean changed = new AtomicBoolean(true);
 
     /** From here on the command outlasts a restart of the daemon. */
     JobWatch(Context context) {
         cluster = context.cluster();
-        context.terminal().listen(events);
+        events = Mailbox.of(context.terminal());
         context.terminal().remember("following", "");
         context.terminal().flush();
     }
@@ -76,11 +76,11 @@ final class JobWatch implements AutoCloseable {
     }
 
     void await() {
-        events.await();
+        events.next();
     }
 
     void await(Duration atMost) {
-        events.await(atMost);
+        events.next(atMost);
     }
 
     /** Why none of these records can ever start, if that is so. It watches the jobs that they depend on. */

@@ -1,6 +1,7 @@
 package sluice.cli.relay;
 
 import java.util.List;
+import sluice.cli.command.Mailbox;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.Terminal;
 import sluice.model.step.Stdio;

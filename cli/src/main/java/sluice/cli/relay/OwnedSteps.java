@@ -7,6 +7,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import sluice.api.Cluster;
 import sluice.cli.command.Context;
+import sluice.cli.command.Mailbox;
 import sluice.cli.terminal.CallerGone;
 import sluice.model.command.Action;
 import sluice.model.command.Command;

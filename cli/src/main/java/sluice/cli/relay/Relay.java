@@ -10,6 +10,7 @@ import sluice.api.StepAccess;
 import sluice.api.StepChannel;
 import sluice.api.StepOutput;
 import sluice.cli.command.Context;
+import sluice.cli.command.Mailbox;
 import sluice.cli.terminal.Terminal;
 import sluice.model.step.Stdio;
 import sluice.model.text.Bytes;

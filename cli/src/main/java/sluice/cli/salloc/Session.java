@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import sluice.cli.allocation.EventRelay;
 import sluice.cli.allocation.InteractiveAllocation;
 import sluice.cli.command.Context;
+import sluice.cli.command.Mailbox;
 import sluice.cli.request.JobRequest;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.CallerFileException;
@@ -63,16 +63,12 @@ final class Session {
     }
 
     private int supervise() {
-        var events = new EventRelay();
-        allocation.listen(events);
+        Mailbox events = allocation.mailbox();
         try (var _ = context.cluster().watch(allocation.id(), events::wake)) {
             while (true) {
                 if (!isRevoked() && noticeRevocation() && killSignal != 0) terminal.signalChild(killSignal);
-                for (CallerEvent event : events.take()) {
-                    OptionalInt status = handle(event);
-                    if (status.isPresent()) return status.getAsInt();
-                }
-                events.await();
+                OptionalInt status = events.next().map(this::handle).orElse(OptionalInt.empty());
+                if (status.isPresent()) return status.getAsInt();
             }
         }
     }

@@ -11,12 +11,12 @@ import sluice.api.StepOutput;
 import sluice.cli.allocation.NamedJob;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
+import sluice.cli.command.Mailbox;
 import sluice.cli.command.Option;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.UserCommand;
 import sluice.cli.relay.InputForwarder;
 import sluice.cli.relay.Lane;
-import sluice.cli.relay.Mailbox;
 import sluice.cli.relay.Relay;
 import sluice.cli.relay.TaskPrinter;
 import sluice.cli.request.Submitter;
@@ -102,8 +102,7 @@ public final class Sattach implements UserCommand {
         Terminal terminal = context.terminal();
         terminal.remember(STEP_KEY, Integer.toString(step.key().restarts()));
         List<Lane> lanes = Lane.of(List.of(step));
-        var mailbox = new Mailbox();
-        terminal.listen(mailbox);
+        var mailbox = Mailbox.of(terminal);
         if (settings.pty) terminal.enterRawMode();
         var printer = new TaskPrinter(terminal, Lane.tasks(lanes), settings.label, settings.pty);
         Relay.Sink sink = (lane, output) -> {

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Objects;
 import sluice.api.Cluster;
 import sluice.api.JobView;
-import sluice.cli.allocation.EventRelay;
 import sluice.cli.command.Context;
+import sluice.cli.command.Mailbox;
 import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -20,8 +20,7 @@ final class JobWait {
     static int exitStatus(Context context, JobId id) {
         Cluster cluster = context.cluster();
         List<JobRef> job = List.of(JobRef.of(id));
-        var events = new EventRelay();
-        context.terminal().listen(events);
+        var events = Mailbox.of(context.terminal());
         try (var _ = cluster.watch(id, events::wake)) {
             while (true) {
                 if (cluster.live(job).isEmpty()) {
@@ -34,7 +33,7 @@ final class JobWait {
                                 .orElse(1);
                     }
                 }
-                events.await();
+                events.next();
             }
         }
     }

@@ -11,11 +11,11 @@ import sluice.api.JobView;
 import sluice.cli.allocation.NamedJob;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
+import sluice.cli.command.Mailbox;
 import sluice.cli.command.Option;
 import sluice.cli.command.Option.Argument;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.UserCommand;
-import sluice.cli.relay.Mailbox;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.Job;
 import sluice.model.job.JobRef;
@@ -88,8 +88,7 @@ public final class Sbcast implements UserCommand {
         }
         JobRef named = JobRef.parse(settings.job);
         Job job = NamedJob.find(context.cluster(), named).orElseThrow(() -> lookupError(named, Code.INVALID_JOB_ID));
-        var mailbox = new Mailbox();
-        context.terminal().listen(mailbox);
+        var mailbox = Mailbox.of(context.terminal());
         context.terminal().catchSignals(Set.of(Signals.HUP, Signals.INT, Signals.TERM));
         var copy = new Broadcast.Copy(files.get(0), files.get(1), settings.force, settings.preserve);
         for (Job component : components(context.cluster(), named, job)) {

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import sluice.cli.command.Context;
-import sluice.cli.relay.Mailbox;
+import sluice.cli.command.Mailbox;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.CallerFileException;
 import sluice.cli.terminal.Terminal;

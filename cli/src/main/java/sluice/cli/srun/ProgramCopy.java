@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
-import sluice.cli.relay.Mailbox;
+import sluice.cli.command.Mailbox;
 import sluice.cli.sbcast.Broadcast;
 import sluice.cli.terminal.CallerFileException;
 import sluice.cli.terminal.Terminal;

@@ -5,9 +5,9 @@ import java.util.function.Supplier;
 import sluice.cli.allocation.InteractiveAllocation;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
+import sluice.cli.command.Mailbox;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.UserCommand;
-import sluice.cli.relay.Mailbox;
 import sluice.cli.relay.OwnedSteps;
 import sluice.cli.request.JobRequest;
 import sluice.cli.request.TestOnly;
@@ -37,20 +37,19 @@ public final class Srun implements UserCommand {
             TestOnly.report(first.request, () -> first.request.component(first.name(), new Work.Interactive(true)));
             return 0;
         }
-        var mailbox = new Mailbox();
-        if (first.job == null) return inOwnJob(context, parts, mailbox);
-        context.terminal().listen(mailbox);
+        if (first.job == null) return inOwnJob(context, parts);
+        var mailbox = Mailbox.of(context.terminal());
         context.terminal().catchSignals(Interrupts.CAUGHT);
         return runSteps(context, parts, () -> SurroundingJob.components(context, parts), mailbox)
                 .shellStatus();
     }
 
-    private static int inOwnJob(Context context, List<SrunSettings> parts, Mailbox mailbox) {
+    private static int inOwnJob(Context context, List<SrunSettings> parts) {
         List<JobRequest> requests = parts.stream().map(part -> part.request).toList();
         try (var allocation = InteractiveAllocation.obtain(
                         context, requests, parts.getFirst().name(), true);
-                var _ = context.cluster().watch(allocation.id(), mailbox::wake)) {
-            allocation.listen(mailbox);
+                var _ = context.cluster().watch(allocation.id(), allocation.mailbox()::wake)) {
+            Mailbox mailbox = allocation.mailbox();
             context.terminal().catchSignals(Interrupts.CAUGHT);
             ExitStatus exit;
             try {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
-import sluice.cli.relay.Mailbox;
+import sluice.cli.command.Mailbox;
 import sluice.cli.request.JobRequest;
 import sluice.cli.terminal.Invocation;
 import sluice.model.blob.Blob;

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
-import sluice.cli.relay.Mailbox;
+import sluice.cli.command.Mailbox;
 import sluice.cli.relay.OwnedSteps;
 import sluice.cli.request.JobRequest;
 import sluice.cli.request.Submitter;

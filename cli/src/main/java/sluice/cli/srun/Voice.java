@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import sluice.cli.relay.Mailbox;
+import sluice.cli.command.Mailbox;
 import sluice.cli.relay.TaskPrinter;
 import sluice.cli.terminal.Terminal;
 

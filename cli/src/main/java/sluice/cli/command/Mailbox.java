@@ -1,4 +1,4 @@
-package sluice.cli.relay;
+package sluice.cli.command;
 
 import java.time.Duration;
 import java.util.Optional;
@@ -8,18 +8,18 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.CallerGone;
+import sluice.cli.terminal.Terminal;
 import sluice.model.time.TimeLimit;
 
 /**
  * Where a command's own thread waits while others work for it. It takes the caller's events, wake-ups and the other
  * threads' failures from any thread, and never blocks them.
  */
-public final class Mailbox implements Consumer<CallerEvent> {
+public final class Mailbox {
     /** Only signals and resizes come unasked, and beyond this many they are dropped. */
     private static final int MAX_WAITING_EVENTS = 1024;
 
@@ -28,8 +28,16 @@ public final class Mailbox implements Consumer<CallerEvent> {
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
     private final CompletableFuture<Void> callerDeath = new CompletableFuture<>();
 
-    @Override
-    public void accept(CallerEvent event) {
+    private Mailbox() {}
+
+    /** Takes all of the caller's events from now on. */
+    public static Mailbox of(Terminal terminal) {
+        var mailbox = new Mailbox();
+        terminal.listen(mailbox::accept);
+        return mailbox;
+    }
+
+    private void accept(CallerEvent event) {
         if (event instanceof CallerEvent.Gone) {
             callerDeath.complete(null);
             failure.compareAndSet(null, new CallerGone());
@@ -61,7 +69,7 @@ public final class Mailbox implements Consumer<CallerEvent> {
         var _ = callerDeath.thenRun(() -> delegate("clean-up", cleanUp));
     }
 
-    /** The caller's next event, or nothing after a {@link #wake}. */
+    /** The caller's next event, or nothing after a {@link #wake}. Throws {@link CallerGone} if the caller has died. */
     public Optional<CallerEvent> next() {
         return next(TimeLimit.UNLIMITED.duration());
     }
