@@ -33,6 +33,8 @@ final class Watchers {
         if (byJob.isEmpty()) return;
         var changed = new HashSet<JobId>();
         for (Event event : events) {
+            // A step may be waiting for that node.
+            if (event instanceof Event.NodeResponded) changed.addAll(byJob.keySet());
             // If a step's job is no longer live, its end is among the events too.
             Job job = event instanceof Event.JobChanged(Job saved)
                     ? saved

@@ -47,7 +47,7 @@ final class Interrupting {
                 Stopping.stop(turn, job, Ending.of(JobState.REQUEUED, turn.now()), StopCause.REQUEUE, hold);
             // A job that traps the SIGTERM of its time limit may requeue itself as it goes.
             case Phase.Stopping(Run run, Ending ending, Hold _)
-            when ending.state() != JobState.CANCELLED ->
+            when job.het() == null && ending.state() != JobState.CANCELLED ->
                 turn.save(job.withPhase(new Phase.Stopping(run, ending, hold)));
             case Phase.Stopping _ -> throw Refusals.ending(job);
             case Phase.Ended _ -> Stopping.requeue(turn, endedPart(turn, job, tasks), hold);

@@ -67,8 +67,8 @@ final class Updating {
         if (run != null && newLimit) Starting.pace(turn, changed);
         if (update.name() != null) {
             // Singletons of the old name and of the new one may now be next.
-            turn.announce(job);
-            turn.announce(changed);
+            Dependencies.announce(turn, job);
+            Dependencies.announce(turn, changed);
         }
     }
 

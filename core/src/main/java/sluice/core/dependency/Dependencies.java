@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -68,91 +69,98 @@ public final class Dependencies {
 
     /** Saves a job whose dependency is new, given what has become of its parents' ended records. */
     public static void begin(Turn turn, Job job, Map<JobRef, Outcome> past) {
+        turn.save(job);
+        var records = new LinkedHashSet<>(List.of(job.id()));
         Function<JobRef, Outcome> outcomes = parent -> past.getOrDefault(parent, Outcome.NOTHING);
-        Job noted = turn.save(note(job, outcomes));
-        if (job.dependency().isMet()) return;
-        var records = new LinkedHashSet<>(List.of(noted.id()));
         for (JobRef parent : job.dependency().parents()) {
-            for (JobId id : List.copyOf(records)) records.addAll(pair(turn, id, parent, outcomes.apply(parent)));
+            for (JobId id : List.copyOf(records))
+                records.addAll(note(turn, id, parent::equals, outcomes.apply(parent)));
         }
-        for (JobId id : records) {
-            Job record = turn.cluster().job(id);
-            if (record != null) decide(turn, record, outcomes, true);
-        }
+        records.forEach(id -> decide(turn, id, outcomes));
     }
 
-    /** Saves the job with what the time, or its namesakes, have decided. */
+    /** Saves the job with what the time has decided. */
     public static void review(Turn turn, Job job) {
-        decide(turn, job, _ -> Outcome.NOTHING, true);
+        decide(turn, turn.save(job).id(), _ -> Outcome.NOTHING);
     }
 
-    /** Tells dependents of every start and end in this turn, and of the ends that this leads to. */
+    /**
+     * Tells dependents that a job has started, ended or been renamed. They note an end at once, before anybody can find
+     * the parent gone and take it for a success, and decide in {@link #settle}.
+     */
+    public static void announce(Turn turn, Job parent) {
+        var dependents = new LinkedHashSet<>(turn.state().dependents().of(parent));
+        if (parent.hasEnded()) {
+            for (JobId id : List.copyOf(dependents)) {
+                dependents.addAll(note(turn, id, ref -> ref.matches(parent), Outcome.of(parent)));
+            }
+        }
+        turn.queue(new Turn.News(parent, List.copyOf(dependents)));
+    }
+
+    /** Decides on all that was announced in this turn, and on the ends that this leads to. */
     public static void settle(Turn turn) {
-        for (Job parent = turn.nextNews(); parent != null; parent = turn.nextNews()) {
-            for (JobId id : turn.state().dependents().of(parent)) hear(turn, id, parent);
+        for (Turn.News news = turn.nextNews(); news != null; news = turn.nextNews()) {
+            Job parent = news.parent();
+            Outcome outcome = parent.hasEnded() ? Outcome.of(parent) : Outcome.NOTHING;
+            news.dependents().forEach(id -> decide(turn, id, ref -> ref.matches(parent) ? outcome : Outcome.NOTHING));
             JobId singleton = turn.state().dependents().firstSingletonLike(parent);
-            if (singleton != null)
-                decide(turn, Objects.requireNonNull(turn.cluster().job(singleton)), _ -> Outcome.NOTHING, false);
+            if (singleton != null) decide(turn, singleton, _ -> Outcome.NOTHING);
         }
     }
 
-    private static void hear(Turn turn, JobId id, Job parent) {
-        Outcome news = parent.hasEnded() ? Outcome.of(parent) : Outcome.NOTHING;
-        Function<JobRef, Outcome> outcomes = ref -> ref.matches(parent) ? news : Outcome.NOTHING;
-        var records = new ArrayList<>(pair(turn, id, JobRef.of(parent.family()), news));
-        records.add(id);
-        for (JobId each : records) {
-            Job job = turn.cluster().job(each);
-            if (job != null) decide(turn, job, outcomes, false);
+    /** Notes an outcome in the conditions on that parent, and returns the records that this has singled out. */
+    private static List<JobId> note(Turn turn, JobId id, Predicate<JobRef> isParent, Outcome outcome) {
+        Job job = Objects.requireNonNull(turn.cluster().job(id));
+        Predicate<Condition> concerned =
+                each -> each.parent() != null && !each.failed() && isParent.test(each.parent());
+        boolean betweenArrays = job.array() != null
+                && !(outcome.succeeded().isEmpty() && outcome.failed().isEmpty());
+        Predicate<Condition> paired = concerned.and(each -> betweenArrays && each.type() == Condition.Type.AFTERCORR);
+        if (outcome.anyFailed()) {
+            change(turn, job, each -> concerned.test(each) && !paired.test(each) ? each.withParentFailed(true) : each);
         }
-    }
-
-    /** For aftercorr: singles out the job's tasks whose counterparts have ended, and returns their records. */
-    private static List<JobId> pair(Turn turn, JobId id, JobRef parent, Outcome outcome) {
         var records = new ArrayList<JobId>();
-        for (boolean succeeded : new boolean[] {true, false}) {
-            Job job = turn.cluster().job(id);
-            if (job == null) break;
-            ArrayPart array = job.array();
-            IndexSet tasks = succeeded ? outcome.succeeded() : outcome.failed();
-            Predicate<Condition> paired =
-                    each -> each.type() == Condition.Type.AFTERCORR && !each.failed() && parent.equals(each.parent());
-            if (array == null || job.dependency().conditions().stream().noneMatch(paired)) break;
-            if (array.indices().intersect(tasks).isEmpty()) continue;
-            Job part = Splitting.take(turn, job, tasks);
-            Dependency left = rewrite(
-                    part.dependency(), each -> !paired.test(each) ? each : succeeded ? null : each.withFailed(true));
-            conclude(turn, part.withDependency(left), job.dependency());
-            records.add(part.id());
-        }
+        pair(turn, id, paired, outcome.succeeded(), _ -> null).ifPresent(records::add);
+        pair(turn, id, paired, outcome.failed(), each -> each.withFailed(true)).ifPresent(records::add);
         return records;
     }
 
-    private static Job note(Job job, Function<JobRef, Outcome> outcomes) {
-        return job.withDependency(rewrite(job.dependency(), condition -> {
-            JobRef parent = condition.parent();
-            // Tasks that are paired hear only of their own counterparts.
-            boolean paired = condition.type() == Condition.Type.AFTERCORR && job.array() != null;
-            if (parent == null || !outcomes.apply(parent).anyFailed()) return condition;
-            return paired && !outcomes.apply(parent).failed().isEmpty() ? condition : condition.withParentFailed(true);
-        }));
+    /** For aftercorr: singles out the job's tasks whose counterparts these are, and decides their conditions. */
+    private static Optional<JobId> pair(
+            Turn turn,
+            JobId id,
+            Predicate<Condition> paired,
+            IndexSet tasks,
+            Function<Condition, @Nullable Condition> verdict) {
+        Job job = Objects.requireNonNull(turn.cluster().job(id));
+        ArrayPart array = job.array();
+        if (array == null || job.dependency().conditions().stream().noneMatch(paired)) return Optional.empty();
+        if (array.indices().intersect(tasks).isEmpty()) return Optional.empty();
+        return Optional.of(
+                change(turn, Splitting.take(turn, job, tasks), each -> paired.test(each) ? verdict.apply(each) : each)
+                        .id());
     }
 
-    private static void decide(Turn turn, Job job, Function<JobRef, Outcome> outcomes, boolean saveAnyway) {
-        Dependency after =
-                rewrite(note(job, outcomes).dependency(), condition -> judge(turn, job, condition, outcomes));
-        if (saveAnyway || !after.equals(job.dependency())) conclude(turn, job.withDependency(after), job.dependency());
-    }
-
-    private static void conclude(Turn turn, Job job, Dependency before) {
-        Job saved = turn.save(job);
-        if (!saved.dependency().isImpossible() || before.isImpossible()) return;
-        turn.mail(saved, Mail.Type.INVALID_DEPEND, false);
-        if (Objects.requireNonNullElse(
-                saved.spec().killOnInvalidDependency(), turn.config().killInvalidDependencies())) {
+    private static void decide(Turn turn, JobId id, Function<JobRef, Outcome> outcomes) {
+        Job before = turn.cluster().job(id);
+        if (before == null) return;
+        Job job = change(turn, before, condition -> judge(turn, before, condition, outcomes));
+        boolean kill = Objects.requireNonNullElse(
+                job.spec().killOnInvalidDependency(), turn.config().killInvalidDependencies());
+        if (kill && job.dependency().isImpossible()) {
             Ending ending = Ending.of(JobState.CANCELLED, turn.now()).withReason(Reason.DEPENDENCY_NEVER_SATISFIED);
-            Stopping.stop(turn, saved, ending, StopCause.CANCELLED, null);
+            Stopping.stop(turn, job, ending, StopCause.CANCELLED, null);
         }
+    }
+
+    /** Saves the job if that changes any condition. One that becomes null holds. */
+    private static Job change(Turn turn, Job job, Function<Condition, @Nullable Condition> change) {
+        Dependency after = rewrite(job.dependency(), change);
+        if (after.equals(job.dependency())) return job;
+        Job saved = turn.save(job.withDependency(after));
+        if (after.isImpossible() && !job.dependency().isImpossible()) turn.mail(saved, Mail.Type.INVALID_DEPEND, false);
+        return saved;
     }
 
     /** The condition as it now stands, or null if it holds. */

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import sluice.core.dependency.Dependencies;
 import sluice.core.state.Alarms;
 import sluice.core.state.Turn;
 import sluice.model.config.ClusterConfig;
@@ -35,7 +36,7 @@ public final class Starting {
         if (!limit.equals(spec.timing().limit()))
             spec = spec.withTiming(spec.timing().withLimit(limit));
         job = turn.save(job.withSpec(spec).withPhase(new Phase.Running(Run.starting(allocation, turn.now()))));
-        turn.announce(job);
+        Dependencies.announce(turn, job);
         Mailing.started(turn, job);
         return job;
     }

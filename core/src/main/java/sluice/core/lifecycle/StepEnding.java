@@ -79,7 +79,10 @@ public final class StepEnding {
         if (job.phase() instanceof Phase.Stopping(Run run, Ending ending, Hold requeueAs)) {
             // After a restart, a limit or a lost node can be noticed before the news that the script had already ended.
             boolean overtaken = ending.state() == JobState.TIMEOUT || ending.state() == JobState.NODE_FAIL;
-            if (overtaken && report.stoppedFor() == null && report.at().isBefore(ending.at())) {
+            if (overtaken
+                    && job.het() == null
+                    && report.stoppedFor() == null
+                    && report.at().isBefore(ending.at())) {
                 turn.save(job.withPhase(new Phase.Stopping(run, own, null)));
             } else if (!wasLost(report)) {
                 turn.save(job.withPhase(new Phase.Stopping(run, ending.withExit(report.exit()), requeueAs)));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import sluice.core.layout.StepLayout;
+import sluice.core.state.Node;
 import sluice.core.state.Turn;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
@@ -40,6 +41,7 @@ public final class StepStarting {
         for (Command.StepRequest request : requests) {
             jobs.add(runningJob(turn, caller, request.job()));
             layouts.add(StepLayout.plan(jobs.getLast(), turn.cluster().stepsOf(request.job()), request.spec()));
+            layouts.getLast().forEach(share -> checkResponding(turn, share.node()));
         }
         // The parts of a heterogeneous step share one number.
         int number = jobs.stream()
@@ -81,6 +83,13 @@ public final class StepStarting {
                 throw new Refused(Code.NODES_BUSY, "Job " + job.displayId() + " is suspended.", "");
             case Phase.Stopping _, Phase.Ended _ -> throw Refusals.ending(job);
         };
+    }
+
+    /** A node that has yet to register may have rebooted, and what was launched on it meanwhile would be taken for lost. */
+    private static void checkResponding(Turn turn, String name) {
+        Node node = turn.cluster().node(name);
+        if (node == null || !node.responding())
+            throw new Refused(Code.NODES_BUSY, "Node " + name + " is not responding.", "");
     }
 
     private static Program.HetPlace place(List<List<StepShare>> layouts, int part) {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import sluice.core.dependency.Dependencies;
 import sluice.core.state.Turn;
 import sluice.model.dependency.Dependency;
 import sluice.model.event.Event;
@@ -109,7 +110,7 @@ public final class Stopping {
             requeue(turn, ended, requeueAs);
             return;
         }
-        turn.announce(ended);
+        Dependencies.announce(turn, ended);
         Mailing.ended(turn, ended);
     }
 }

@@ -26,21 +26,21 @@ public final class ReadyQueue {
     /**
      * All that decides whether a job fits.
      *
-     * @param family set where the rest of an array or a heterogeneous job has a say too
+     * @param tie sets it apart from like jobs, where the rest of its array or heterogeneous job has a say too
      */
     public record Shape(
             List<String> partitions,
             Resources resources,
             Timing timing,
             int uid,
-            @Nullable JobId family) {
+            @Nullable JobId tie) {
         public static Shape of(Job job) {
             JobSpec spec = job.spec();
             ArrayPart array = job.array();
-            boolean tied = job.het() != null || (array != null && array.throttle() > 0);
+            JobId tie = job.het() != null ? job.id() : array != null && array.throttle() > 0 ? array.id() : null;
             Timing timing = spec.timing().withBegin(null).withWarning(null);
             return new Shape(
-                    spec.partitions(), spec.resources(), timing, job.owner().uid(), tied ? job.family() : null);
+                    spec.partitions(), spec.resources(), timing, job.owner().uid(), tie);
         }
     }
 

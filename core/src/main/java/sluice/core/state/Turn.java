@@ -25,7 +25,9 @@ public final class Turn {
     private final List<Event> events = new ArrayList<>();
     private final List<NodeOrder> orders = new ArrayList<>();
     private final List<Decision.Letter> letters = new ArrayList<>();
-    private final Deque<Job> news = new ArrayDeque<>();
+    private final Deque<News> news = new ArrayDeque<>();
+
+    public record News(Job parent, List<JobId> dependents) {}
 
     public Turn(State state, Instant now) {
         this.state = state;
@@ -74,11 +76,11 @@ public final class Turn {
     }
 
     /** Queues a job's start or end for its dependents. A queue, because a chain of them can be deeper than the stack. */
-    public void announce(Job job) {
-        news.add(job);
+    public void queue(News item) {
+        news.add(item);
     }
 
-    public @Nullable Job nextNews() {
+    public @Nullable News nextNews() {
         return news.poll();
     }
 

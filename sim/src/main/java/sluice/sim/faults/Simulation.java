@@ -1,0 +1,200 @@
+package sluice.sim.faults;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import sluice.controller.writer.Input;
+import sluice.controller.writer.Writer;
+import sluice.core.schedule.View;
+import sluice.core.state.Decision;
+import sluice.model.array.ArraySpec;
+import sluice.model.command.Action;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.dependency.Dependency;
+import sluice.model.job.Hold;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.node.NodeOrder;
+import sluice.model.user.Caller;
+import sluice.model.user.User;
+
+/**
+ * One schedule of work and faults, all chosen by one seed. The daemon crashes and its commits fail, before and after
+ * they take effect; machines reboot; supervisors die; orders and reports are late, repeated or lost with the daemon.
+ * Then the faults stop, and every job must come to its end.
+ */
+public final class Simulation {
+    private static final int TROUBLED_ROUNDS = 120;
+    private static final int MAX_HEALING_ROUNDS = 5_000;
+    private static final List<MemoryJournal.Fault> COMMIT_FAULTS = List.of(MemoryJournal.Fault.values());
+    private static final Caller ADMINISTRATOR = new Caller(new User(1000, "user", 1000, "users"), true);
+
+    private final SplittableRandom random;
+    private final Workload workload;
+    private final Ledger ledger = new Ledger();
+    private final MemoryJournal journal = new MemoryJournal();
+    private final Map<String, SimulatedNode> nodes = new TreeMap<>();
+    /** The requests whose callers have had no answer, and so ask again after a crash. */
+    private final List<Input.Request> waiting = new ArrayList<>();
+
+    private final List<Input> inbox = new ArrayList<>();
+    private final Map<String, Dependency> dependencies = new HashMap<>();
+    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private Writer writer;
+    private int requests;
+    private int crashes;
+
+    /** How much happened, to show that a run was not idle. */
+    public record Summary(int acknowledged, int executions, int crashes) {}
+
+    private Simulation(long seed) {
+        random = new SplittableRandom(seed);
+        workload = new Workload(random.split());
+        Workload.NODES.forEach(name -> nodes.put(name, new SimulatedNode(name, random.split(), ledger)));
+        writer = new Writer(Workload.CONFIG, journal, this::committed, now);
+        nodes.values().forEach(SimulatedNode::daemonRestarted);
+    }
+
+    /** Throws an exception that names the seed if a promise is broken. */
+    public static Summary run(long seed) {
+        try {
+            return new Simulation(seed).run();
+        } catch (RuntimeException broken) {
+            throw new IllegalStateException("Seed " + seed + ": " + broken.getMessage(), broken);
+        }
+    }
+
+    private Summary run() {
+        for (int round = 0; round < TROUBLED_ROUNDS; round++) {
+            act();
+            if (random.nextInt(6) == 0) injectFault();
+            round(false);
+        }
+        journal.strikeNextCommit(MemoryJournal.Fault.NONE);
+        for (int round = 0; !isQuiet(); round++) {
+            Invariants.require(round < MAX_HEALING_ROUNDS, "the cluster never went quiet");
+            List<JobRef> held = held();
+            if (!held.isEmpty()) request(new Command.Control(held, new Action.Release()));
+            round(true);
+        }
+        Invariants.checkOutcome(ledger, journal.committed(), nodes.values());
+        return new Summary(ledger.acknowledgedJobs().size(), ledger.executionCount(), crashes);
+    }
+
+    private void act() {
+        List<JobId> known = List.copyOf(ledger.acknowledgedJobs().values());
+        if (random.nextInt(3) == 0) {
+            String name = "job" + requests;
+            Command.Submit submit = workload.submission(name, known);
+            ArraySpec array = submit.components().getFirst().array();
+            ledger.submitted(
+                    name,
+                    array == null ? submit.components().size() : array.indices().size());
+            dependencies.put(name, submit.components().getFirst().dependency());
+            request(submit);
+        }
+        if (!known.isEmpty() && random.nextInt(3) == 0) request(workload.interference(known));
+    }
+
+    private void injectFault() {
+        SimulatedNode node = Objects.requireNonNull(nodes.get(Workload.NODES.get(random.nextInt(nodes.size()))));
+        switch (random.nextInt(6)) {
+            case 0 -> node.killASupervisor(now);
+            case 1 -> restart();
+            case 2 -> {
+                (random.nextBoolean() ? List.of(node) : nodes.values()).forEach(SimulatedNode::reboot);
+                restart();
+            }
+            default -> journal.strikeNextCommit(COMMIT_FAULTS.get(random.nextInt(COMMIT_FAULTS.size())));
+        }
+    }
+
+    private void round(boolean healing) {
+        now = now.plusSeconds(1 + random.nextInt(healing ? 100 : 20));
+        for (SimulatedNode node : nodes.values()) {
+            node.work(now, healing);
+            node.takeReports(healing).forEach(report -> inbox.add(new Input.Report(report)));
+        }
+        Invariants.checkProcesses(nodes.values(), journal.committed());
+        try {
+            writer.process(List.copyOf(inbox), now);
+            inbox.clear();
+        } catch (Crash _) {
+            restart();
+        }
+        // Now and then the replies die with the daemon too.
+        if (!healing && random.nextInt(40) == 0) restart();
+        waiting.removeIf(this::collectAnswer);
+    }
+
+    private void restart() {
+        crashes++;
+        now = now.plusSeconds(random.nextInt(120));
+        nodes.values().forEach(node -> {
+            // Orders that the old daemon had passed on may still be carried out.
+            node.work(now, false);
+            node.daemonRestarted();
+        });
+        writer = new Writer(Workload.CONFIG, journal, this::committed, now);
+        waiting.replaceAll(old -> new Input.Request(old.id(), old.caller(), old.command(), new CompletableFuture<>()));
+        inbox.clear();
+        inbox.addAll(waiting);
+    }
+
+    private void request(Command<?> command) {
+        waiting.add(new Input.Request("request" + requests++, ADMINISTRATOR, command, new CompletableFuture<>()));
+        inbox.add(waiting.getLast());
+    }
+
+    private boolean collectAnswer(Input.Request request) {
+        CompletableFuture<Reply> answer = request.answer();
+        if (!answer.isDone()) return false;
+        if (answer.isCompletedExceptionally()) {
+            String message = String.valueOf(answer.exceptionNow().getMessage());
+            Invariants.require(!message.contains("bug in Sluice"), message);
+        }
+        if (request.command() instanceof Command.Submit submit) {
+            String name = submit.components().getFirst().spec().name();
+            if (answer.isCompletedExceptionally()) ledger.refused(name);
+            else ledger.acknowledged(name, ((Reply.Submitted) answer.resultNow()).id());
+        }
+        return true;
+    }
+
+    private void committed(View view, Decision decision) {
+        Invariants.checkResources(view.cluster(), journal.committed());
+        for (NodeOrder order : decision.orders()) {
+            if (order instanceof NodeOrder.Launch launch
+                    && launch.key().step().isBatch()
+                    && launch.key().restarts() == 0) {
+                Job job = launch.job();
+                Invariants.checkDependency(
+                        job, dependencies.getOrDefault(job.spec().name(), Dependency.NONE), journal.committed());
+            }
+            Objects.requireNonNull(nodes.get(order.node())).send(order);
+        }
+    }
+
+    private List<JobRef> held() {
+        return journal.committed()
+                .latest()
+                .filter(job -> job.hold() != Hold.NONE)
+                .map(job -> JobRef.of(job.id()))
+                .toList();
+    }
+
+    private boolean isQuiet() {
+        return waiting.isEmpty()
+                && held().isEmpty()
+                && writer.nextDue() == null
+                && nodes.values().stream().allMatch(SimulatedNode::isQuiet);
+    }
+}
