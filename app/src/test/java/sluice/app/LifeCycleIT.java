@@ -111,6 +111,14 @@ class LifeCycleIT {
     }
 
     @Test
+    void theWarmUpLeavesNoTraceInTheCluster() {
+        cluster.output("SLUICE_JAVA_OPTIONS=-Dsluice.warmUpRounds=2 sluice up");
+        Await.until("the warm-up ends", () -> cluster.log().lines().count() > 1);
+        assertTrue(cluster.log().endsWith("Warmed up.\n"), cluster.log());
+        assertEquals("1", cluster.output("sacct -n; submit --hold --wrap true"));
+    }
+
+    @Test
     void misuseIsNamedAndStartsNothing() {
         for (String line : List.of("sluice frobnicate", "sluice up --fast", "sluice up --config", "sluice down now")) {
             Result result = cluster.run(line);

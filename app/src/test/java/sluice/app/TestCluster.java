@@ -21,7 +21,8 @@ public final class TestCluster implements AutoCloseable {
         sandbox.export("SLUICE_HOME", home.toString());
         sandbox.export("PATH", home + "/bin:" + Sandbox.DIST + "/bin:" + System.getenv("PATH"));
         sandbox.export("TESTBED", TESTBED.toString());
-        sandbox.export("SLUICE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"); // Many short lives share few cores.
+        // Many short lives share few cores.
+        sandbox.export("SLUICE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Dsluice.warmUpRounds=0");
     }
 
     /** Up, with the {@link #TESTBED} configuration. */

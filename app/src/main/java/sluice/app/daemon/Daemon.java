@@ -12,6 +12,7 @@ import sluice.app.home.Folders;
 import sluice.app.home.Home;
 import sluice.app.home.LockFile;
 import sluice.app.log.Log;
+import sluice.app.warmup.WarmUp;
 import sluice.cli.client.ClientServer;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -23,6 +24,8 @@ import sluice.model.refusal.Refused;
 public final class Daemon {
     /** For a killed daemon to let go of the lock, or another starting one to answer. */
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+
+    private static final int WARM_UP_ROUNDS = Integer.getInteger("sluice.warmUpRounds", 0);
 
     private static final System.Logger LOG = System.getLogger(Daemon.class.getName());
 
@@ -36,7 +39,7 @@ public final class Daemon {
         this.options = options;
     }
 
-    /** Returns only if another daemon has the home. */
+    /** Returns only if another daemon has the home, or if this one is run to train the build's start-up cache. */
     public int run() throws IOException {
         Optional<LockFile> lock = takeHome();
         if (lock.isEmpty()) return 0;
@@ -49,6 +52,8 @@ public final class Daemon {
                 Files.deleteIfExists(home.pidFile());
                 throw e;
             }
+            warmUp();
+            if (Boolean.getBoolean("sluice.training")) return 0;
             while (true) LockSupport.park(this);
         }
     }
@@ -87,6 +92,16 @@ public final class Daemon {
         LOG.log(Level.INFO, "Build " + build.id() + " is up: " + summary);
         if (options.foreground()) System.out.println("Sluice is up: " + summary);
         removeUnusedBuilds();
+    }
+
+    private void warmUp() {
+        if (WARM_UP_ROUNDS <= 0) return;
+        try {
+            WarmUp.run(home.folder().relativize(home.scratch()).resolve("warm-up"), WARM_UP_ROUNDS);
+            LOG.log(Level.INFO, "Warmed up.");
+        } catch (IOException | RuntimeException e) {
+            LOG.log(Level.WARNING, "The warm-up failed, so the first commands will be slower", e);
+        }
     }
 
     private void removeUnusedBuilds() {

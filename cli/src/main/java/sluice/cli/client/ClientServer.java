@@ -40,7 +40,9 @@ public final class ClientServer implements AutoCloseable {
         int run(Terminal terminal, User caller);
 
         /** What {@link Probe} is told. */
-        Map<String, String> describe();
+        default Map<String, String> describe() {
+            return Map.of();
+        }
     }
 
     private final Path path;

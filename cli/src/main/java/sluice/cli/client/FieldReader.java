@@ -17,6 +17,10 @@ final class FieldReader {
         this.frame = ByteBuffer.wrap(frame);
     }
 
+    boolean hasMore() {
+        return frame.hasRemaining();
+    }
+
     int u8() {
         return Byte.toUnsignedInt(holding(1).get());
     }
