@@ -1,7 +1,7 @@
 // The command's one child, such as salloc's shell. It has its own process group, and the terminal while we would.
 #pragma once
 
-#include "fields.h"
+#include "../common/fields.h"
 
 // Starts the child unless an earlier run of the command did, and sends the reply.
 void child_spawn(uint32_t call, struct slice fields);

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "fields.h"
+#include "../common/fields.h"
 #include "protocol.h"
 
 // One attempt. Returns false if no daemon listens, and fails if the daemon is not ours to use.

@@ -1,7 +1,7 @@
 // The caller's files, which only the caller may open. Each files_ function serves one call and sends its reply.
 #pragma once
 
-#include "fields.h"
+#include "../common/fields.h"
 
 void files_read(uint32_t call, struct slice fields);
 void files_read_all_input(uint32_t call, struct slice fields);

@@ -2,7 +2,7 @@
 // it, so a restart loses none.
 #pragma once
 
-#include "fields.h"
+#include "../common/fields.h"
 
 void input_request(struct slice fields);
 

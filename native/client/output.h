@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "fields.h"
+#include "../common/fields.h"
 
 void output_accept_batch(uint32_t call, struct slice entries);
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../common/fields.h"
 #include "tty.h"
 
 const char *command_name = "sluice";
@@ -30,20 +31,10 @@ void fail(const char *format, ...) {
     exit(1);
 }
 
-void *resize(void *memory, size_t size) {
-    memory = realloc(memory, size ? size : 1);
-    if (!memory) fail("Out of memory. Raise the limit that `ulimit -v` shows.");
-    return memory;
+void fail_on_no_memory(void) {
+    fail("Out of memory. Raise the limit that `ulimit -v` shows.");
 }
 
-char *formatted(const char *format, ...) {
-    va_list values, again;
-    va_start(values, format);
-    va_copy(again, values);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-    char *text = resize(NULL, size);
-    vsnprintf(text, size, format, again);
-    va_end(again);
-    va_end(values);
-    return text;
+void fail_on_bad_frame(void) {
+    fail("The daemon sent a message that this command cannot read. Use the commands that `sluice env` puts on PATH.");
 }

@@ -1,7 +1,7 @@
 // The client's own messages. All others come from the daemon.
 #pragma once
 
-#include <stddef.h>
+#include "../common/memory.h"
 
 // The name that this process was called by, such as "sbatch".
 extern const char *command_name;
@@ -11,9 +11,3 @@ __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
 
 // Prints "NAME: error: ..." and exits with status 1.
 __attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
-
-// realloc that cannot fail.
-void *resize(void *memory, size_t size);
-
-// A new string, formatted as by printf.
-__attribute__((format(printf, 1, 2))) char *formatted(const char *format, ...);

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "fields.h"
+#include "../common/fields.h"
 
 // Serves the call that names the signals to forward.
 void signals_catch(uint32_t call, struct slice fields);

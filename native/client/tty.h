@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "fields.h"
+#include "../common/fields.h"
 
 // Rows, then columns; zeros without a terminal.
 void tty_put_size(struct buffer *frame);

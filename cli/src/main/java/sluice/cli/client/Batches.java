@@ -1,6 +1,7 @@
 package sluice.cli.client;
 
 import java.util.concurrent.locks.ReentrantLock;
+import sluice.model.fields.FieldWriter;
 
 /**
  * Gathers a command's output and remembered values, and sends them a batch at a time. One batch is on its way while the

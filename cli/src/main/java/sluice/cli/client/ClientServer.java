@@ -17,6 +17,9 @@ import jdk.net.UnixDomainPrincipal;
 import sluice.api.ClusterStopping;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Terminal;
+import sluice.model.fields.BadFrame;
+import sluice.model.fields.FieldReader;
+import sluice.model.fields.FieldWriter;
 import sluice.model.text.Text;
 import sluice.model.user.User;
 

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.CallerFileException;
 import sluice.cli.terminal.CallerGone;
+import sluice.model.fields.BadFrame;
+import sluice.model.fields.FieldReader;
+import sluice.model.fields.FieldWriter;
 import sluice.model.text.Bytes;
 
 /**

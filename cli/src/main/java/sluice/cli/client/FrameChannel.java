@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.locks.ReentrantLock;
+import sluice.model.fields.BadFrame;
+import sluice.model.fields.FieldReader;
+import sluice.model.fields.FieldWriter;
 
 /** Whole frames on a blocking socket. One thread at a time receives; any may send. */
 final class FrameChannel implements AutoCloseable {

@@ -8,6 +8,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import sluice.model.fields.BadFrame;
+import sluice.model.fields.FieldReader;
+import sluice.model.fields.FieldWriter;
 
 /** Asks a daemon to describe itself. */
 public final class Probe {

@@ -1,9 +1,11 @@
 package sluice.cli.client;
 
+import sluice.model.fields.FieldWriter;
+
 /** The numbers shared with native/client/protocol.h. docs/protocols.md gives each frame's fields. */
 final class Protocol {
     static final int VERSION = 1;
-    static final int MAX_FRAME_BYTES = 16 << 20;
+    static final int MAX_FRAME_BYTES = FieldWriter.MAX_FRAME_BYTES;
 
     /** Of a file, in one frame. */
     static final int MAX_PIECE_BYTES = 1 << 20;

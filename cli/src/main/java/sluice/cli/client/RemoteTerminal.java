@@ -13,6 +13,8 @@ import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.CallerFileException;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
+import sluice.model.fields.FieldReader;
+import sluice.model.fields.FieldWriter;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Text;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.InvocationBuilder;
+import sluice.model.fields.FieldReader;
 import sluice.model.user.ProcessLimit;
 
 /** The first frame of a command's connection, after its version. */

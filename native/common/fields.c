@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "memory.h"
 
 uint8_t *buffer_room(struct buffer *buffer, size_t count) {
     if (!buffer->bytes || buffer->capacity - buffer->length < count) {
@@ -53,10 +53,6 @@ void put_strings(struct buffer *buffer, char *const *null_terminated) {
     while (null_terminated[count]) count++;
     put_u32(buffer, count);
     for (uint32_t i = 0; i < count; i++) put_string(buffer, null_terminated[i]);
-}
-
-void fail_on_bad_frame(void) {
-    fail("The daemon sent a message that this command cannot read. Use the commands that `sluice env` puts on PATH.");
 }
 
 static const uint8_t *take(struct slice *from, size_t count) {

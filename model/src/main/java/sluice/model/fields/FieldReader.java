@@ -1,4 +1,4 @@
-package sluice.cli.client;
+package sluice.model.fields;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -10,53 +10,53 @@ import java.util.function.Supplier;
 import sluice.model.text.Text;
 
 /** Takes the fields of a frame in order. A length or count is checked against what is left before it is believed. */
-final class FieldReader {
+public final class FieldReader {
     private final ByteBuffer frame;
 
-    FieldReader(byte[] frame) {
+    public FieldReader(byte[] frame) {
         this.frame = ByteBuffer.wrap(frame);
     }
 
-    boolean hasMore() {
+    public boolean hasMore() {
         return frame.hasRemaining();
     }
 
-    int u8() {
+    public int u8() {
         return Byte.toUnsignedInt(holding(1).get());
     }
 
-    boolean flag() {
+    public boolean flag() {
         return u8() != 0;
     }
 
-    int u32() {
+    public int u32() {
         return holding(Integer.BYTES).getInt();
     }
 
-    long u64() {
+    public long u64() {
         return holding(Long.BYTES).getLong();
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         byte[] bytes = new byte[size()];
         frame.get(bytes);
         return bytes;
     }
 
-    String text() {
+    public String text() {
         int length = size();
         int start = frame.position();
         frame.position(start + length);
         return Text.decode(frame.array(), start, length);
     }
 
-    <T> List<T> list(Supplier<T> item) {
+    public <T> List<T> list(Supplier<T> item) {
         var items = new ArrayList<T>();
         for (int left = size(); left > 0; left--) items.add(item.get());
         return Collections.unmodifiableList(items);
     }
 
-    Map<String, String> pairs() {
+    public Map<String, String> pairs() {
         var pairs = new LinkedHashMap<String, String>();
         for (int left = size(); left > 0; left--) pairs.put(text(), text());
         return pairs;

@@ -37,4 +37,5 @@ char *take_string(struct slice *from);
 char **take_strings(struct slice *from);
 void free_strings(char **strings);
 
+// Each program defines this.
 _Noreturn void fail_on_bad_frame(void);

@@ -1,10 +1,10 @@
-package sluice.cli.client;
+package sluice.model.fields;
 
 /** The peer does not follow the protocol, so its connection is of no further use. */
-final class BadFrame extends RuntimeException {
+public final class BadFrame extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    BadFrame(String what) {
+    public BadFrame(String what) {
         super(what, null, false, false);
     }
 }

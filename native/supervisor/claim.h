@@ -1,0 +1,10 @@
+// The step's one file in the spool. Creating it is the claim, its lock shows that we live, and the exit record is its
+// last frame. It is never synced: a claim counts only in the boot that made it.
+#pragma once
+
+#include "../common/fields.h"
+
+// Exits if the step is claimed already, or cannot be.
+void claim_take(int connection);
+
+void claim_record(const struct buffer *exit_record);

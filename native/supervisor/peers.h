@@ -1,0 +1,11 @@
+// The agent's connections: the one that launched us, and those that come to our socket. Any may send any order. The
+// socket is made only when it is needed: for srun, or once the agent has gone.
+#pragma once
+
+#include "../common/fields.h"
+
+void peers_start(int connection);
+void peers_advance(void);
+
+// Sends the exit record and the last output to those who can take them at once.
+void peers_farewell(const struct buffer *exit_record);

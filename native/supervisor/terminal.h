@@ -1,0 +1,15 @@
+// The step's pseudo-terminal, if it has one.
+#pragma once
+
+#include <stdbool.h>
+
+#include "../common/fields.h"
+
+// New descriptors of its two sides. The first call makes it.
+bool terminal_open(int *our_side, int *task_side);
+
+// Takes the fields of a FRAME_RESIZE.
+void terminal_resize(struct slice window);
+
+// Types the end-of-file character. Returns false if there is no room for it yet.
+bool terminal_end_input(void);

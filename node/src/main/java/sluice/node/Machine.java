@@ -1,0 +1,10 @@
+package sluice.node;
+
+import java.util.function.Consumer;
+import sluice.model.node.NodeReport;
+import sluice.node.launch.Specs;
+import sluice.node.spool.Scripts;
+import sluice.node.spool.Spool;
+
+/** What the steps of one agent share. */
+record Machine(Spool spool, Scripts scripts, Specs specs, Launcher launcher, Consumer<NodeReport> reports) {}

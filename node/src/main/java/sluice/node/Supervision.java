@@ -1,0 +1,293 @@
+package sluice.node;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
+import java.nio.file.FileAlreadyExistsException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import sluice.api.ClusterStopping;
+import sluice.model.job.ExitStatus;
+import sluice.model.node.NodeReport;
+import sluice.model.step.StopCause;
+import sluice.model.step.Usage;
+import sluice.node.launch.Messages;
+import sluice.node.launch.Specs;
+import sluice.node.protocol.Frame;
+import sluice.node.protocol.Link;
+import sluice.node.protocol.Orders;
+import sluice.node.protocol.Results;
+import sluice.node.spool.Claim;
+import sluice.node.spool.StepPlace;
+
+/**
+ * The agent's side of one step on one node, from its launch or adoption until it is forgotten.
+ *
+ * <p>A thread of its own follows the supervisor's link. Whenever there is none, it asks the spool how things stand, and
+ * launches, connects or reports accordingly; so a first launch, a repeated one and an adoption all take the same path. The
+ * other methods are for any thread.
+ */
+final class Supervision {
+    private static final System.Logger LOG = System.getLogger(Supervision.class.getName());
+
+    /** A launch that leaves no claim has run nothing, so it is safe to try again. */
+    private static final int MAX_LAUNCHES = 5;
+
+    /** A supervisor opens its socket when it notices that its agent is gone, which may be a moment after we look. */
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(2);
+
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration SAMPLE_PATIENCE = Duration.ofSeconds(5);
+    private static final ExitStatus NOT_STARTED = new ExitStatus(1, 0);
+
+    private final Machine machine;
+    private final StepPlace place;
+    private final Claim.Terms terms;
+    private final Outbox outbox = new Outbox();
+    private final Thread thread = Thread.ofVirtual().unstarted(this::run);
+
+    // Guarded by this.
+    private @Nullable StopCause stop;
+    private Orders.@Nullable Pace pace;
+    private NodeReport.@Nullable StepEnded ended;
+    private @Nullable Link link;
+    private boolean listening;
+    private boolean detached;
+    private @Nullable CompletableFuture<Usage> nextSample;
+
+    // Of its own thread.
+    private Specs.@Nullable Request request;
+    private int launches;
+    private String refusal = "The node's launcher kept dying";
+
+    Supervision(Machine machine, StepPlace place, Claim.Terms terms, Specs.@Nullable Request request) {
+        this.machine = machine;
+        this.place = place;
+        this.terms = terms;
+        this.request = request;
+        if (terms.script() != null) machine.scripts().retain(terms.script());
+    }
+
+    /** One that had ended before this agent started. */
+    Supervision(Machine machine, StepPlace place, NodeReport.StepEnded ended) {
+        this(machine, place, Claim.Terms.NONE, null);
+        this.ended = ended;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    synchronized NodeReport.@Nullable StepEnded ended() {
+        return ended;
+    }
+
+    synchronized void stop(StopCause cause) {
+        if (stop == null) stop = cause;
+        outbox.post(Orders.stop(cause, Messages.stopped(place, terms, cause, Instant.now())));
+    }
+
+    synchronized void pace(boolean suspended, @Nullable Instant deadline) {
+        pace = Messages.pace(place, terms, suspended, deadline);
+        outbox.post(Orders.pace(pace));
+    }
+
+    void tell(ByteBuffer order) {
+        if (!outbox.offer(order))
+            LOG.log(Level.WARNING, "Dropped an order for " + place + ", whose supervisor is stuck");
+    }
+
+    Usage sample() {
+        CompletableFuture<Usage> answer;
+        synchronized (this) {
+            if (ended != null || detached) return Usage.NONE;
+            if (nextSample == null || nextSample.isDone()) {
+                nextSample = new CompletableFuture<Usage>()
+                        .completeOnTimeout(Usage.NONE, SAMPLE_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                tell(Orders.sample());
+            }
+            answer = nextSample;
+        }
+        return answer.join();
+    }
+
+    /** Another link to the supervisor, as soon as it listens; null once the step is over. */
+    @Nullable
+    Link connect() throws InterruptedException {
+        for (Duration pause = FIRST_PAUSE; ; pause = longer(pause)) {
+            synchronized (this) {
+                while (!listening && ended == null && !detached) wait();
+                if (ended != null) return null;
+                if (detached) throw new ClusterStopping();
+            }
+            try {
+                return machine.launcher().connect(machine.spool().socket(place));
+            } catch (IOException probablyExiting) {
+                rest(pause);
+            }
+        }
+    }
+
+    /** Lets go of the supervisor, which carries on. Nothing more is reported once {@link #awaitDetached} returns. */
+    synchronized void detach() {
+        detached = true;
+        if (link != null) link.close();
+        notifyAll();
+    }
+
+    void awaitDetached() throws InterruptedException {
+        thread.join();
+    }
+
+    private void run() {
+        try {
+            NodeReport.StepEnded end = request == null ? null : advance(new Claim.Absent());
+            for (Duration pause = Duration.ZERO; end == null; pause = longer(pause)) {
+                if (!rest(pause)) return;
+                end = inspectAndAdvance();
+            }
+            finish(end);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private NodeReport.@Nullable StepEnded inspectAndAdvance() {
+        try {
+            return advance(machine.spool().inspect(place));
+        } catch (IOException failure) {
+            LOG.log(Level.WARNING, "Cannot read the claim of " + place + ", and will try again: " + failure);
+            return null;
+        }
+    }
+
+    /** Returns null if the spool has to be asked again. */
+    private NodeReport.@Nullable StepEnded advance(Claim claim) {
+        return switch (claim) {
+            case Claim.Ended(NodeReport.StepEnded report) -> report;
+            case Claim.Absent _ -> launchUnlessStopped();
+            case Claim.Held _ -> adopt();
+            case Claim.Lost _ -> lost();
+        };
+    }
+
+    private NodeReport.@Nullable StepEnded launchUnlessStopped() {
+        StopCause cause;
+        synchronized (this) {
+            cause = stop;
+        }
+        if (cause != null) return neverRun(cause);
+        if (request == null) return lost();
+        if (++launches > MAX_LAUNCHES) return failed(refusal);
+        try {
+            ByteBuffer spec = machine.specs().of(request).encode();
+            return follow(machine.launcher().newSupervisor(), spec);
+        } catch (IOException | RuntimeException failure) {
+            refusal = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+            LOG.log(Level.WARNING, "Cannot launch " + place + ": " + failure);
+            return null;
+        }
+    }
+
+    private NodeReport.@Nullable StepEnded adopt() {
+        try {
+            return follow(machine.launcher().connect(machine.spool().socket(place)), null);
+        } catch (IOException notListeningYet) {
+            return null;
+        }
+    }
+
+    /** Returns the exit record, unless the link ends without it. */
+    private NodeReport.@Nullable StepEnded follow(Link supervisor, @Nullable ByteBuffer spec) {
+        try (supervisor) {
+            if (!linkTo(supervisor, spec == null)) return null;
+            if (spec != null) supervisor.send(spec);
+            outbox.sendOver(supervisor);
+            for (Frame frame = supervisor.receive(); frame != null; frame = supervisor.receive()) {
+                if (frame.type() == Frame.ENDED) return Results.ended(place.node(), place.key(), frame.fields());
+                hear(frame);
+            }
+            return null;
+        } finally {
+            outbox.sendOver(null);
+        }
+    }
+
+    private synchronized boolean linkTo(Link supervisor, boolean adopted) {
+        // These may have gone to a launcher that died before it forked.
+        if (link != null && pace != null) outbox.post(Orders.pace(pace));
+        if (link != null && stop != null) stop(stop);
+        link = supervisor;
+        listening = adopted;
+        notifyAll();
+        return !detached;
+    }
+
+    private synchronized void hear(Frame frame) {
+        if (frame.type() == Frame.REFUSED) refusal = frame.fields().text();
+        if (frame.type() == Frame.USAGE && nextSample != null)
+            nextSample.complete(Results.usage(place.node(), frame.fields()));
+        if (frame.type() == Frame.LISTENING) {
+            listening = true;
+            notifyAll();
+        }
+    }
+
+    private NodeReport.@Nullable StepEnded neverRun(StopCause cause) {
+        Instant now = Instant.now();
+        try {
+            machine.spool().claimAsStopped(place, cause, now);
+        } catch (FileAlreadyExistsException claimedAfterAll) {
+            return null;
+        } catch (IOException failure) {
+            LOG.log(Level.WARNING, "Cannot record that " + place + " was stopped: " + failure);
+        }
+        return NodeReport.StepEnded.without(place.node(), place.key(), now, cause);
+    }
+
+    private NodeReport.StepEnded lost() {
+        LOG.log(Level.WARNING, "The supervisor of " + place + " is gone, and left no exit record");
+        try {
+            machine.spool().clearUpAfter(List.of(place));
+        } catch (IOException failure) {
+            LOG.log(Level.WARNING, "Cannot clear up after " + place + ": " + failure);
+        }
+        return NodeReport.StepEnded.without(place.node(), place.key(), Instant.now(), StopCause.LOST);
+    }
+
+    private NodeReport.StepEnded failed(String why) {
+        return new NodeReport.StepEnded(place.node(), place.key(), Instant.now(), NOT_STARTED, Usage.NONE, null, why);
+    }
+
+    private void finish(NodeReport.StepEnded end) {
+        request = null;
+        synchronized (this) {
+            if (detached) return;
+            ended = end;
+            if (nextSample != null) nextSample.complete(Usage.NONE);
+            notifyAll();
+        }
+        machine.reports().accept(end);
+        try {
+            if (terms.script() != null) machine.scripts().release(terms.script());
+        } catch (IOException failure) {
+            LOG.log(Level.WARNING, "Cannot remove an old script: " + failure);
+        }
+    }
+
+    /** Returns false if the agent is closing. */
+    private synchronized boolean rest(Duration pause) throws InterruptedException {
+        if (!detached && ended == null) TimeUnit.NANOSECONDS.timedWait(this, pause.toNanos());
+        return !detached;
+    }
+
+    private static Duration longer(Duration pause) {
+        return Collections.min(List.of(pause.multipliedBy(2).plus(FIRST_PAUSE), LONGEST_PAUSE));
+    }
+}

@@ -1,0 +1,201 @@
+package sluice.node.launch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import sluice.api.Nodes;
+import sluice.model.blob.Blob;
+import sluice.model.blob.BlobId;
+import sluice.model.config.NodeConfig;
+import sluice.model.gres.Gres;
+import sluice.model.job.Job;
+import sluice.model.job.Work;
+import sluice.model.node.NodeOrder;
+import sluice.model.output.FilePattern;
+import sluice.model.step.Program;
+import sluice.model.step.ProgramBuilder;
+import sluice.model.step.Stdio;
+import sluice.model.step.Stdio.Route;
+import sluice.model.step.StepSpec;
+import sluice.model.text.Bytes;
+import sluice.model.text.FilePaths;
+import sluice.model.user.User;
+import sluice.node.protocol.Spec;
+import sluice.node.spool.Claim;
+import sluice.node.spool.Scripts;
+import sluice.node.spool.Spool;
+import sluice.node.spool.StepPlace;
+
+/** Makes the specs of this machine's steps. Safe across threads; it may write a script's file or ask a login shell. */
+public final class Specs {
+    private static final String FALLBACK_DIRECTORY = "/tmp";
+
+    private final Spool spool;
+    private final Scripts scripts;
+    private final Map<String, String> forcedVariables;
+    private final Set<String> nodesWithGpus;
+    private final CommandPath commandPath;
+    private final LoginEnvironment login;
+    private final int ownUid;
+
+    public Specs(
+            Spool spool, Scripts scripts, List<NodeConfig> nodes, Map<String, String> forcedVariables, Path commands)
+            throws IOException {
+        this.spool = spool;
+        this.scripts = scripts;
+        this.forcedVariables = forcedVariables;
+        nodesWithGpus = nodes.stream()
+                .filter(node -> node.gres().stream().anyMatch(Gres::isGpu))
+                .map(NodeConfig::name)
+                .collect(Collectors.toUnmodifiableSet());
+        commandPath = new CommandPath(commands, spool.root());
+        login = new LoginEnvironment(spool.root());
+        ownUid = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+    }
+
+    /** An order, with the content that it names. {@code script} is empty unless it is a batch step. */
+    public record Request(NodeOrder.Launch launch, Bytes environment, Bytes script) {
+        public Request(NodeOrder.Launch launch, Nodes.Blobs blobs) {
+            this(
+                    launch,
+                    content(
+                            blobs,
+                            launch.step().spec() == null
+                                    ? launch.job().environment()
+                                    : launch.step().environment()),
+                    content(blobs, scriptOf(launch)));
+        }
+
+        public Claim.Terms terms() {
+            boolean first = launch.step().shares().getFirst().node().equals(launch.node());
+            return new Claim.Terms(
+                    scriptOf(launch), first && !launch.key().step().isTransfer());
+        }
+
+        private static @Nullable BlobId scriptOf(NodeOrder.Launch launch) {
+            return launch.step().spec() == null ? launch.job().script() : null;
+        }
+
+        private static Bytes content(Nodes.Blobs blobs, @Nullable BlobId id) {
+            return id == null ? Bytes.EMPTY : blobs.content(id);
+        }
+    }
+
+    /** The request's script must be retained. */
+    public Spec of(Request request) throws IOException {
+        NodeOrder.Launch launch = request.launch();
+        User owner = launch.job().owner();
+        if (owner.uid() != ownUid) {
+            throw new IOException("This cluster runs as uid " + ownUid + ", and cannot run a job of " + owner.name());
+        }
+        Position position = Position.of(launch);
+        var taskVariables = new TaskVariables(launch, position);
+        Map<String, String> variables = inherited(request);
+        taskVariables.addShared(variables, nodesWithGpus.contains(launch.node()));
+        variables.putAll(forcedVariables);
+        String searchPath = commandPath.putFirst(variables);
+
+        StepSpec step = launch.step().spec();
+        Program program = step == null ? programOf(launch.job()) : step.program();
+        var streams = new TaskStreams(
+                program.stdio(),
+                (pattern, rank) -> step == null
+                        ? launch.job().batchFile(pattern)
+                        : stepFile(launch, position, program, pattern, rank));
+        List<Spec.Task> tasks = new ArrayList<>();
+        for (int rank : step == null ? List.of(0) : position.share().ranks()) {
+            Spec.Exec exec = step == null ? scriptCommand(request) : TaskCommands.ofRank(program, rank, searchPath);
+            commandPath.keepFirst(variables, exec.arguments());
+            String label = program.stdio().label() ? position.label(rank) : "";
+            tasks.add(new Spec.Task(rank, label, streams.ofTask(rank), exec, taskVariables.ofTask(tasks.size(), rank)));
+        }
+
+        var place = new StepPlace(launch.node(), launch.key());
+        return new Spec(
+                spool.identity(place, request.terms()),
+                step != null,
+                launch.killWait(),
+                Objects.requireNonNullElse(program.samplingInterval(), launch.samplingInterval()),
+                Messages.pace(place, request.terms(), false, launch.deadline()),
+                Messages.PREFIX,
+                setting(program, variables),
+                streams.all(position.nodes().size()),
+                tasks);
+    }
+
+    private Map<String, String> inherited(Request request) {
+        Job job = request.launch().job();
+        Map<String, String> variables = Blob.environmentOf(request.environment());
+        if (request.launch().step().spec() == null && batchOf(job).loginEnvironment()) {
+            login.of(job.owner()).forEach(variables::putIfAbsent);
+        }
+        return variables;
+    }
+
+    private Spec.Exec scriptCommand(Request request) throws IOException {
+        Job job = request.launch().job();
+        Path file = scripts.file(Objects.requireNonNull(job.script()), request.script());
+        return TaskCommands.ofScript(request.script(), file, batchOf(job).arguments());
+    }
+
+    /** A batch script as the one task of a step, but for its command. */
+    private static Program programOf(Job job) {
+        Work.Batch batch = batchOf(job);
+        Route error = batch.error() == null ? null : new Route.File(batch.error());
+        var stdio = new Stdio(
+                new Route.File(batch.input()),
+                new Route.File(batch.output()),
+                error,
+                batch.append(),
+                false,
+                false,
+                null);
+        return ProgramBuilder.builder()
+                .commands(List.of())
+                .workDirectory(job.spec().workDirectory())
+                .umask(batch.umask())
+                .limits(batch.limits())
+                .stdio(stdio)
+                .build();
+    }
+
+    private static Work.Batch batchOf(Job job) {
+        return Objects.requireNonNull(job.batch(), "a batch step of a job without a script");
+    }
+
+    private static Spec.Setting setting(Program program, Map<String, String> variables) {
+        String directory = program.workDirectory();
+        return new Spec.Setting(
+                program.umask(),
+                program.limits(),
+                new Spec.Target(directory, Messages.cannotEnter(directory, FALLBACK_DIRECTORY)),
+                FALLBACK_DIRECTORY,
+                new Spec.Target(Objects.requireNonNullElse(program.taskProlog(), ""), Messages.PROLOG_FAILED),
+                new Spec.Target(Objects.requireNonNullElse(program.taskEpilog(), ""), Messages.EPILOG_FAILED),
+                TaskVariables.PID,
+                variables);
+    }
+
+    private static String stepFile(
+            NodeOrder.Launch launch, Position position, Program program, String pattern, int rank) {
+        Job job = launch.job();
+        var values = new FilePattern.Values(
+                job.id().value(),
+                job.family().value(),
+                job.arrayTask(),
+                job.spec().name(),
+                job.owner().name(),
+                launch.key().step().toString(),
+                launch.node(),
+                position.nodeIndex(),
+                position.firstRank() + rank);
+        return FilePaths.resolve(program.workDirectory(), FilePattern.expand(pattern, values));
+    }
+}

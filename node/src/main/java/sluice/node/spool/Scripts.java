@@ -1,0 +1,71 @@
+package sluice.node.spool;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.stream.Stream;
+import sluice.model.blob.BlobId;
+import sluice.model.text.Bytes;
+
+/** The batch scripts as files, one for all the jobs that have the same content. Safe across threads. */
+public final class Scripts {
+    /** So many that no job runs are kept, for the next task of an array or the next job of a loop. */
+    private static final int MAX_IDLE = 64;
+
+    /** Scripts test for this name to learn that they run under sbatch. */
+    private static final String FILE_NAME = "slurm_script";
+
+    private final Path folder;
+    private final Map<BlobId, Integer> users = new HashMap<>();
+    private final SequencedSet<BlobId> idle = new LinkedHashSet<>();
+
+    public Scripts(Spool spool) throws IOException {
+        folder = Files.createDirectories(spool.root().resolve("scripts"));
+    }
+
+    /** The file stays until this is matched by {@link #release}. */
+    public synchronized void retain(BlobId id) {
+        users.merge(id, 1, Integer::sum);
+        idle.remove(id);
+    }
+
+    /** The file of a retained script. It is looked for each time, since a job may remove its own. */
+    public synchronized Path file(BlobId id, Bytes content) throws IOException {
+        Path file = folder.resolve(id.hash()).resolve(FILE_NAME);
+        if (Files.exists(file)) return file;
+        Files.createDirectories(folder.resolve(id.hash()));
+        Path draft = folder.resolve("draft");
+        Files.deleteIfExists(draft);
+        Files.write(draft, content.array());
+        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("r-x------"));
+        return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    public synchronized void release(BlobId id) throws IOException {
+        if (users.computeIfPresent(id, (_, count) -> count > 1 ? count - 1 : null) == null) idle.add(id);
+        if (idle.size() > MAX_IDLE) delete(folder.resolve(idle.removeFirst().hash()));
+    }
+
+    /** Removes all that are not retained. They were never synced, so after a power cut they may be empty. */
+    public synchronized void dropUnused() throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            for (Path entry : entries.toList()) {
+                if (!users.containsKey(new BlobId(entry.getFileName().toString()))) delete(entry);
+            }
+        }
+    }
+
+    /** With whatever a job has put beside its script. */
+    private static void delete(Path entry) throws IOException {
+        if (!Files.exists(entry)) return;
+        try (Stream<Path> tree = Files.walk(entry)) {
+            for (Path path : tree.toList().reversed()) Files.delete(path);
+        }
+    }
+}
