@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import sluice.model.fields.FieldReader;
+import sluice.model.fields.FieldWriter;
 
 /** Calls a server as the C client would, but with no process behind it: every file holds the same script. */
 public final class MockCall {
