@@ -27,6 +27,8 @@ public record Spec(
     private static final int VERSION = 1;
 
     /**
+     * How the step is known on this machine.
+     *
      * @param claimPath within the spool, as is {@code socketPath}
      * @param claim what the claim file starts with
      * @param mark what all the step's processes carry
@@ -48,6 +50,8 @@ public record Spec(
             Map<String, String> variables) {}
 
     /**
+     * What the streams of all tasks have in common.
+     *
      * @param inputShared tasks on other nodes read the same input
      * @param notes where the supervisor's own lines go
      */
@@ -93,6 +97,8 @@ public record Spec(
     public record Exec(List<String> arguments, List<String> programs, String message) {}
 
     /**
+     * One task on this node.
+     *
      * @param ends standard input, output and error
      * @param variables none of which the setting has
      */
