@@ -16,6 +16,11 @@
       <artifactId>sluice-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>sluice</groupId>
+      <artifactId>sluice-pmi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

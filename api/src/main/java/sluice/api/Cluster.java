@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import sluice.api.mpi.MpiChannel;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
@@ -78,6 +79,9 @@ public interface Cluster {
      * which gives a command the time to come back after a restart.
      */
     Registration attend(JobRef jobOrStep);
+
+    /** See {@link StepAccess#coordinate}. */
+    MpiChannel coordinate(StepKey step, String node);
 
     /** See {@link StepAccess#attach}. */
     StepChannel attach(StepKey step, String node, StepAccess.Role role, long fromOffset);

@@ -1,5 +1,6 @@
 package sluice.api;
 
+import sluice.api.mpi.MpiChannel;
 import sluice.model.step.StepKey;
 import sluice.model.step.Usage;
 
@@ -12,6 +13,9 @@ public interface StepAccess {
      * @param fromOffset the offset of the last output that is safe with the caller, or 0; it is acknowledged by this
      */
     StepChannel attach(StepKey step, String node, Role role, long fromOffset);
+
+    /** Connects the step's coordinator to one of its nodes, in place of any earlier one. It waits as {@link #attach} does. */
+    MpiChannel coordinate(StepKey step, String node);
 
     /** What the step has used on this node so far; {@link Usage#NONE} if it is not running there. */
     Usage sample(StepKey step, String node);

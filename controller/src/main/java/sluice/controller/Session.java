@@ -13,6 +13,7 @@ import sluice.api.Nodes;
 import sluice.api.StepAccess;
 import sluice.api.StepChannel;
 import sluice.api.Users;
+import sluice.api.mpi.MpiChannel;
 import sluice.core.lifecycle.Refusals;
 import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
@@ -149,6 +150,12 @@ final class Session implements Cluster {
     public Registration attend(JobRef jobOrStep) {
         privateJob(jobOrStep.id());
         return services.attendance().lease(jobOrStep);
+    }
+
+    @Override
+    public MpiChannel coordinate(StepKey step, String node) {
+        privateJob(step.job());
+        return services.steps().coordinate(step, node);
     }
 
     @Override

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
 import sluice.api.Nodes;
 import sluice.api.StepChannel;
+import sluice.api.mpi.MpiChannel;
 import sluice.model.config.NodeConfig;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
@@ -173,6 +174,11 @@ public final class Agent implements Nodes, AutoCloseable {
     @Override
     public StepChannel attach(StepKey step, String node, Role role, long fromOffset) {
         return new RelayChannel(step.step().isBatch() ? null : find(step, node), role, fromOffset);
+    }
+
+    @Override
+    public MpiChannel coordinate(StepKey step, String node) {
+        return MpiChannel.ENDED;
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import sluice.api.Nodes;
 import sluice.api.StepChannel;
+import sluice.api.mpi.MpiChannel;
 import sluice.model.job.ExitStatus;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
@@ -33,6 +34,11 @@ final class InstantNodes implements Nodes {
     @Override
     public StepChannel attach(StepKey step, String node, Role role, long fromOffset) {
         throw new IllegalStateException("the warm-up runs no srun");
+    }
+
+    @Override
+    public MpiChannel coordinate(StepKey step, String node) {
+        return MpiChannel.ENDED;
     }
 
     @Override

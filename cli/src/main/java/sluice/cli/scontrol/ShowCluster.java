@@ -71,6 +71,7 @@ final class ShowCluster {
                 "JobAcctGatherFrequency",
                 Long.toString(config.samplingInterval().toSeconds()));
         values.put("JobRequeue", config.requeueByDefault() ? "1" : "0");
+        values.put("MpiDefault", config.mpiDefault().word());
         values.put("KillWait", config.killWait().toSeconds() + " sec");
         values.put("Licenses", listOrNull(config.licences()));
         values.put("MailProg", Objects.toString(config.mailProgram(), "(null)"));

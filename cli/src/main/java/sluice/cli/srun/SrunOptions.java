@@ -142,7 +142,7 @@ final class SrunOptions {
                             "mpi",
                             "TYPE",
                             "how MPI ranks find each other; list shows the types",
-                            (_, text) -> MpiType.named(text))
+                            (srun, text) -> srun.mpi = MpiType.named(text))
                     .variable("SLURM_MPI_TYPE"));
 
     private static final List<Option<SrunSettings>> TUNING = List.of(

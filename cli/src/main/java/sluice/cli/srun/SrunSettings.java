@@ -6,6 +6,7 @@ import sluice.cli.command.Context;
 import sluice.cli.request.JobRequest;
 import sluice.cli.request.Submitter;
 import sluice.model.job.JobRef;
+import sluice.model.step.Mpi;
 import sluice.model.step.Stdio;
 import sluice.model.text.FilePaths;
 
@@ -35,6 +36,10 @@ final class SrunSettings {
     boolean label;
     boolean unbuffered;
     boolean pty;
+
+    /** Null for the cluster's default. */
+    @Nullable
+    Mpi mpi;
 
     boolean killOnBadExit;
     int waitSeconds;

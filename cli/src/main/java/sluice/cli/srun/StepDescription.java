@@ -12,6 +12,7 @@ import sluice.model.blob.Blob;
 import sluice.model.command.Command;
 import sluice.model.job.Job;
 import sluice.model.resource.Resources;
+import sluice.model.step.Mpi;
 import sluice.model.step.Program;
 import sluice.model.step.ProgramBuilder;
 import sluice.model.step.Stdio;
@@ -52,6 +53,7 @@ final class StepDescription {
                 .samplingInterval(request.samplingInterval())
                 .taskProlog(settings.taskProlog)
                 .taskEpilog(settings.taskEpilog)
+                .mpi(mpi())
                 .build();
         StepSpec spec = StepSpecBuilder.builder()
                 .name(settings.name())
@@ -84,6 +86,12 @@ final class StepDescription {
         return List.of(new Program.TaskCommand(null, List.copyOf(words), false));
     }
 
+    /** An external launcher serves its own ranks. */
+    private Mpi mpi() {
+        if (settings.mpi != null) return settings.mpi;
+        return settings.launcher ? Mpi.NONE : context.cluster().config().mpiDefault();
+    }
+
     private Stdio stdio() {
         Invocation invocation = context.invocation();
         boolean pty = settings.pty && invocation.inputIsTerminal();
@@ -103,6 +111,7 @@ final class StepDescription {
         variables.put(
                 "SRUN_DEBUG", Integer.toString(USUAL_LOG_LEVEL + request.verbosity() - (request.quiet() ? 1 : 0)));
         variables.put("SLURM_UMASK", "%04o".formatted(request.umask()));
+        if (settings.mpi != null && settings.mpi != Mpi.NONE) variables.put("SLURM_MPI_TYPE", settings.mpi.word());
         if (settings.job == null) {
             request.text("dependency").ifPresent(text -> variables.put("SLURM_JOB_DEPENDENCY", text));
         }

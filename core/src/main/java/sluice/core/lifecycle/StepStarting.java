@@ -100,6 +100,7 @@ public final class StepStarting {
                 before.stream().mapToInt(share -> share.ranks().size()).sum(),
                 before.size(),
                 all.stream().map(StepShare::node).toList(),
-                all.stream().map(share -> share.ranks().size()).toList());
+                all.stream().map(share -> share.ranks().size()).toList(),
+                StepShare.nodeOfRank(layouts));
     }
 }

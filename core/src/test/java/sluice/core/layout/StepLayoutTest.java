@@ -35,6 +35,7 @@ import sluice.model.resource.GresShare;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Resources;
 import sluice.model.size.Memory;
+import sluice.model.step.Mpi;
 import sluice.model.step.Program;
 import sluice.model.step.Stdio;
 import sluice.model.step.Step;
@@ -202,7 +203,7 @@ class StepLayoutTest {
     }
 
     private static StepSpec spec(Resources resources) {
-        var program = new Program(List.of(), "/", 0, List.of(), Stdio.RELAYED, 0, null, null, null, null);
+        var program = new Program(List.of(), "/", 0, List.of(), Stdio.RELAYED, 0, null, null, null, Mpi.NONE, null);
         return new StepSpec(
                 "work", StepSpec.Kind.TASKS, resources, false, false, null, TimeLimit.UNLIMITED, "srun work", program);
     }

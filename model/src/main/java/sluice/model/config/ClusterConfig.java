@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.model.gres.Gres;
 import sluice.model.gres.Licence;
 import sluice.model.size.Memory;
+import sluice.model.step.Mpi;
 
 /**
  * Everything that slurm.conf decides.
@@ -44,6 +45,7 @@ public record ClusterConfig(
         boolean enforcePartitionLimits,
         Duration samplingInterval,
         @Nullable String mailProgram,
+        Mpi mpiDefault,
         Set<String> gresTypes,
         List<Licence> licences,
         Map<String, String> settings)
@@ -62,6 +64,7 @@ public record ClusterConfig(
             .firstJobId(1)
             .requeueByDefault(true)
             .samplingInterval(Duration.ofSeconds(30))
+            .mpiDefault(Mpi.AUTO)
             .gresTypes(Set.of())
             .licences(List.of())
             .settings(Map.of())

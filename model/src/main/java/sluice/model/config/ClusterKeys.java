@@ -5,6 +5,7 @@ import java.util.Locale;
 import sluice.model.array.ArraySpec;
 import sluice.model.gres.Licence;
 import sluice.model.size.Memory.Scope;
+import sluice.model.step.Mpi;
 import sluice.model.text.Text;
 import sluice.model.time.Durations;
 
@@ -32,6 +33,7 @@ final class ClusterKeys {
             .honour("MaxMemPerCPU", (c, v) -> c.withMaxMemory(Values.memory(c.maxMemory(), Scope.CPU, v)))
             .honour("MaxMemPerNode", (c, v) -> c.withMaxMemory(Values.memory(c.maxMemory(), Scope.NODE, v)))
             .honour("MinJobAge", (c, v) -> c.withMinJobAge(Values.seconds(v)))
+            .honour("MpiDefault", ClusterKeys::mpi)
             .honour("OverTimeLimit", (c, v) -> c.withOverTimeLimit(Durations.parse(v)))
             // The rest of these tune Slurm's scheduling loops; this flag lived here before DependencyParameters.
             .honour("SchedulerParameters", ClusterKeys::dependencies)
@@ -71,7 +73,7 @@ final class ClusterKeys {
                     EpilogSlurmctld ExtSensorsFreq ExtSensorsType FairShareDampeningFactor=1 HealthCheckProgram
                     InactiveLimit InteractiveStepOptions JobAcctGatherParams=NoOverMemoryKill JobCompType JobContainerType
                     JobFileAppend JobSubmitPlugins KillOnBadExit LaunchParameters Layouts MailDomain MaxBatchRequeue
-                    MCSPlugin MemLimitEnforce MpiDefault NodeFeaturesPlugins PlugStackConfig PowerParameters PowerPlugin
+                    MCSPlugin MemLimitEnforce NodeFeaturesPlugins PlugStackConfig PowerParameters PowerPlugin
                     PreemptMode PreemptType PrEpPlugins=prep/script PriorityDecayHalfLife PriorityFavorSmall PriorityFlags
                     PriorityMaxAge PrioritySiteFactorPlugin PriorityType=priority/basic PriorityUsageResetPeriod
                     PriorityWeightAge PriorityWeightAssoc PriorityWeightFairshare PriorityWeightJobSize
@@ -101,6 +103,11 @@ final class ClusterKeys {
             if (!seconds.contains("=")) return config.withSamplingInterval(Values.seconds(seconds));
         }
         return config;
+    }
+
+    private static ClusterConfig mpi(ClusterConfig config, String value) {
+        return config.withMpiDefault(
+                Mpi.named(value).orElseThrow(() -> Values.notOneOf(value, "auto, none, pmi2 or pmix")));
     }
 
     private static ClusterConfig scheduler(ClusterConfig config, String value) {

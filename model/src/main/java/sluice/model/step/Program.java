@@ -3,6 +3,7 @@ package sluice.model.step;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sluice.model.array.IndexSet;
 import sluice.model.user.ProcessLimit;
@@ -13,6 +14,7 @@ import sluice.model.user.ProcessLimit;
  * @param commands a rank runs the first that lists it
  * @param gpusPerTask bind each task to so many of its node's GPUs, in turn; 0 shows all of them to every task
  * @param taskProlog run before each task, and {@code taskEpilog} after it
+ * @param mpi none unless it is given
  */
 @RecordBuilder
 public record Program(
@@ -25,8 +27,12 @@ public record Program(
         @Nullable Duration samplingInterval,
         @Nullable String taskProlog,
         @Nullable String taskEpilog,
+        Mpi mpi,
         @Nullable HetPlace het)
         implements ProgramBuilder.With {
+    public Program {
+        mpi = Objects.requireNonNullElse(mpi, Mpi.NONE);
+    }
 
     /**
      * The command line of some ranks.
@@ -41,6 +47,12 @@ public record Program(
      * them with {@code firstRank} added.
      *
      * @param tasksPerNode of all those steps, in the order of {@code allNodes}
+     * @param nodeOfRank for each rank of all those steps, an index into {@code allNodes}
      */
-    public record HetPlace(int firstRank, int firstNode, List<String> allNodes, List<Integer> tasksPerNode) {}
+    public record HetPlace(
+            int firstRank,
+            int firstNode,
+            List<String> allNodes,
+            List<Integer> tasksPerNode,
+            List<Integer> nodeOfRank) {}
 }
