@@ -51,6 +51,10 @@ public final class Accounting {
         return job.state() == JobState.COMPLETING ? JobState.RUNNING : job.state();
     }
 
+    public static JobState state(Job job, Step step) {
+        return step.ending() == null && job.state() == JobState.SUSPENDED ? JobState.SUSPENDED : step.state();
+    }
+
     /** A job that was stopped has no status of its own: the signal that ended it shows on its steps. */
     public static ExitStatus exit(Job job) {
         Ending ending = ending(job);

@@ -35,7 +35,7 @@ final class StepJson {
         json.text("cluster", config.name());
         json.text("partition", job.partition());
         json.text("user", job.owner().name());
-        json.texts("state", List.of(step.state()));
+        json.texts("state", List.of(Accounting.state(job, step)));
         json.text("nodes", HostList.foldSorted(step.nodes()));
         json.number("number_cpus", size.cpus());
         json.number("number_tasks", step.tasks());
@@ -57,7 +57,7 @@ final class StepJson {
             json.text("id", job.id() + "." + step.key().step());
             json.text("name", step.name());
         });
-        json.texts("state", List.of(step.state()));
+        json.texts("state", List.of(Accounting.state(job, step)));
         json.exit("exit_code", step.ending() == null ? null : Accounting.exit(step));
         json.object("time", () -> {
             json.time("start", step.started());

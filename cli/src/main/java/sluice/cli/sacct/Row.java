@@ -14,7 +14,6 @@ import sluice.model.job.Timing;
 import sluice.model.job.Work;
 import sluice.model.resource.Totals;
 import sluice.model.step.Step;
-import sluice.model.step.StopCause;
 import sluice.model.step.Usage;
 import sluice.model.time.TimeLimit;
 
@@ -55,10 +54,9 @@ record Row(JobRecord record, @Nullable Step step, Display display) {
 
     String state() {
         Ending ending = step == null ? Accounting.ending(job()) : step.ending();
-        JobState state = step == null ? Accounting.state(job()) : step.state();
+        JobState state = step == null ? Accounting.state(job()) : Accounting.state(job(), step);
         Integer canceller = ending == null || state != JobState.CANCELLED ? null : ending.cancelledBy();
-        boolean wentWithItsJob = step != null && step.stop() == StopCause.CANCELLED && job().ending() != null;
-        return canceller == null || wentWithItsJob ? state.name() : state + " by " + canceller;
+        return canceller == null ? state.name() : state + " by " + canceller;
     }
 
     @Nullable

@@ -40,13 +40,7 @@ final class Cancelling {
             cancel(turn, caller, job, StopCause.CANCELLED);
             return;
         }
-        Ending ending = Ending.exited(exit, turn.now());
-        Stopping.stop(
-                turn,
-                job,
-                exit.signal() == 0 ? ending : ending.withState(JobState.CANCELLED),
-                StopCause.JOB_ENDED,
-                null);
+        Stopping.stop(turn, job, Ending.exited(exit, turn.now()), StopCause.JOB_ENDED, null);
     }
 
     static void signal(Turn turn, Job job, Action.Signal signal) {
@@ -64,7 +58,7 @@ final class Cancelling {
                         step -> turn.order(new NodeOrder.Note(step.unfinished().getFirst(), step.key(), message)));
     }
 
-    static void actOnStep(Turn turn, Job job, StepId id, Action action) {
+    static void actOnStep(Turn turn, Caller caller, Job job, StepId id, Action action) {
         Step step = turn.cluster().step(new StepKey(job.id(), job.restarts(), id));
         if (step == null) {
             throw new Refused(
@@ -74,7 +68,10 @@ final class Cancelling {
         }
         switch (action) {
             case Action.Cancel(boolean atOnce) ->
-                Stopping.stopStep(turn, step, atOnce ? StopCause.KILLED : StopCause.CANCELLED);
+                Stopping.stopStep(
+                        turn,
+                        step.withCancelledBy(caller.user().uid()),
+                        atOnce ? StopCause.KILLED : StopCause.CANCELLED);
             case Action.Abandon _ -> Stopping.stopStep(turn, step, StopCause.ABANDONED);
             case Action.Signal signal ->
                 Signalling.signal(turn, step, signal.signal(), signal.scope() != Action.Signal.Scope.BATCH_SHELL);

@@ -79,7 +79,7 @@ public final class Controlling {
         if (!caller.mayControl(job.owner())) throw Refusals.notYours(job);
         StepId step = target.step();
         if (step != null) {
-            Cancelling.actOnStep(turn, job, step, action);
+            Cancelling.actOnStep(turn, caller, job, step, action);
             return;
         }
         IndexSet tasks = target.tasks();

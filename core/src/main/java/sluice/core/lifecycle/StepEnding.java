@@ -61,11 +61,14 @@ public final class StepEnding {
                 && !spec.limit().isUnlimited()) {
             return ending.withState(JobState.TIMEOUT);
         }
-        boolean endedByItself = report.stoppedFor() == null && step.exit().signal() == 0;
-        return endedByItself || report.failure() != null ? ending : ending.withState(JobState.CANCELLED);
+        // As in Slurm, tasks that catch the signal to stop, and exit, decide their own state.
+        boolean ran = report.stoppedFor() == null || step.usage().tasks() > 0;
+        if ((ran && step.exit().signal() == 0) || report.failure() != null) return ending;
+        return ending.withState(JobState.CANCELLED).withCancelledBy(step.cancelledBy());
     }
 
     private static void stepEnded(Turn turn, Job job, Step step) {
+        if (job.ending() != null) return; // A step that was stopped with its job says nothing about the job.
         Run run = Objects.requireNonNull(job.run());
         ExitStatus worst = run.worstStep().worse(step.exit());
         if (step.key().step().isTransfer() || worst.equals(run.worstStep())) return;

@@ -18,6 +18,7 @@ import sluice.model.resource.Totals;
  * @param unfinished the nodes that have yet to report its end
  * @param exit the worst so far; {@code usage} likewise covers the nodes that have reported
  * @param stop why it was told to stop, if it was
+ * @param cancelledBy the uid of whoever cancelled it alone, and not with its job
  */
 @RecordBuilder
 public record Step(
@@ -30,13 +31,14 @@ public record Step(
         ExitStatus exit,
         Usage usage,
         @Nullable StopCause stop,
+        @Nullable Integer cancelledBy,
         @Nullable Ending ending)
         implements StepBuilder.With {
 
     public static Step starting(
             StepKey key, @Nullable StepSpec spec, @Nullable BlobId environment, List<StepShare> shares, Instant now) {
         List<String> nodes = shares.stream().map(StepShare::node).toList();
-        return new Step(key, spec, environment, shares, now, nodes, ExitStatus.SUCCESS, Usage.NONE, null, null);
+        return new Step(key, spec, environment, shares, now, nodes, ExitStatus.SUCCESS, Usage.NONE, null, null, null);
     }
 
     public String name() {

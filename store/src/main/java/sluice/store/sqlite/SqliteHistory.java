@@ -54,6 +54,7 @@ final class SqliteHistory implements History, AutoCloseable {
             int restarts,
             @Nullable Job folded) {
         static final Comparator<Found> ORDER = Comparator.comparingInt(Found::family)
+                .thenComparing(found -> found.folded() != null)
                 .thenComparingInt(Found::task)
                 .thenComparingInt(Found::id)
                 .thenComparingInt(Found::restarts);
