@@ -3,6 +3,7 @@ package sluice.cli.request;
 import static sluice.cli.command.Option.NO_LETTER;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
 import sluice.model.job.Labels;
 import sluice.model.job.Mail;
+import sluice.model.refusal.Refused;
 import sluice.model.text.Digits;
 import sluice.model.text.Text;
 
@@ -108,12 +110,22 @@ final class GeneralOptions {
         request.directory = text.isEmpty() ? null : request.context.invocation().resolve(text);
     }
 
-    /** Types add up over repeated options, and NONE clears them. */
+    /** Types add up over repeated options, and NONE clears them. As in Slurm, one known type makes a list valid. */
     private static void addMailTypes(JobRequest request, String text) {
         Set<Mail.Type> types = EnumSet.noneOf(Mail.Type.class);
-        types.addAll(Values.parse("mail-type", text, Mail::parseTypes));
+        List<String> words = Text.split(text, ',');
+        var complaints = new ArrayList<String>();
+        for (String word : words) {
+            try {
+                types.addAll(Mail.parseTypes(word));
+            } catch (Refused unknown) {
+                complaints.add(unknown.refusal().explanation());
+            }
+        }
+        if (complaints.size() == words.size()) throw Values.invalid("mail-type", String.join(" ", complaints));
+        complaints.forEach(request::warn);
         types.addAll(request.mail.types());
-        if (Text.split(text, ',').stream().anyMatch("NONE"::equalsIgnoreCase)) types.clear();
+        if (words.stream().anyMatch("NONE"::equalsIgnoreCase)) types.clear();
         request.mail = new Mail(Collections.unmodifiableSet(types), request.mail.recipient());
     }
 

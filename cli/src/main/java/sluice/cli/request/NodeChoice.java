@@ -84,7 +84,15 @@ final class NodeChoice {
     }
 
     private static List<String> expand(JobRequest request, String listOrPath) {
-        return listOrPath.contains("/") ? read(request, listOrPath) : HostList.expand(listOrPath);
+        try {
+            return listOrPath.contains("/") ? read(request, listOrPath) : HostList.expand(listOrPath);
+        } catch (Refused malformed) {
+            if (malformed.code() != Code.BAD_VALUE) throw malformed;
+            throw new Refused(
+                    Code.INVALID_NODE_NAME,
+                    malformed.refusal().cause(),
+                    malformed.refusal().remedy());
+        }
     }
 
     /** One host list a line, which {@code *N} repeats; {@code #} starts a comment. */

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
 import sluice.model.gres.Gres;
+import sluice.model.hostlist.HostList;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
@@ -130,9 +131,15 @@ final class ResourceOptions {
     private static int nodeCount(String text) {
         long count =
                 NODE_COUNT.matcher(text.strip()).matches() ? Values.parse("nodes", text.strip(), Sizes::parseCount) : 0;
-        if (count > 0 && count <= Integer.MAX_VALUE) return (int) count;
+        if (count > 0 && count <= HostList.MAX_NAMES) return (int) count;
+        if (count > 0) {
+            throw new Refused(
+                    Code.OVER_LIMIT,
+                    "--nodes=" + text + " is over the limit of " + HostList.MAX_NAMES + " nodes.",
+                    "Check the number.");
+        }
         throw Exit.error(Submitter.USAGE_STATUS, "\"" + text + "\" is not a valid node count")
-                .explained("Write a number from 1 to " + Integer.MAX_VALUE + ", or a range such as 2-4.");
+                .explained("Write a whole number of at least 1, or a range such as 2-4.");
     }
 
     private static void offerGresHelp(JobRequest request, String text) {

@@ -24,6 +24,9 @@ final class ResourceRequest {
     }
 
     Resources resolve() {
+        if (request.isExplicit("ntasks-per-node") && request.isExplicit("ntasks-per-gpu")) {
+            throw fatal("--ntasks-per-node is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU");
+        }
         Resources resources = request.resources
                 .with()
                 .memory(memory())
@@ -42,16 +45,17 @@ final class ResourceRequest {
             if (chosen == null || !request.isExplicit(chosen)) {
                 chosen = option;
             } else if (request.isExplicit(option)) {
-                throw Exit.verbatim(
-                        1,
-                        request.context.invocation().command()
-                                + ": fatal: --mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.");
+                throw fatal("--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.");
             }
         }
         if (chosen == null) return null;
         return new Memory(
                 Objects.requireNonNull(MEMORY_OPTIONS.get(chosen)),
                 Sizes.parseMiB(request.text(chosen).orElseThrow()));
+    }
+
+    private Exit fatal(String problem) {
+        return Exit.verbatim(1, request.context.invocation().command() + ": fatal: " + problem);
     }
 
     private Resources fitNodeCount(Resources resources) {

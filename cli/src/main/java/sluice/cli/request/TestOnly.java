@@ -43,7 +43,9 @@ public final class TestOnly {
         String wording = refusal.code().slurmWording();
         if (wording.isEmpty() || refusal.code() == Code.INVALID_GRES)
             return request.submitter.refuse(List.of(request), refusal);
-        Submitter.preamble(List.of(request), refusal).ifPresent(request.context::error);
+        if (refusal.code() == Code.INVALID_PARTITION) {
+            Submitter.preamble(List.of(request), refusal).ifPresent(request.context::error);
+        }
         return Exit.verbatim(1, "allocation failure: " + wording).explained(refusal.explanation());
     }
 }

@@ -38,7 +38,7 @@ final class BatchOptions {
                                 "array",
                                 "INDICES[%N]",
                                 "run once for each index, at most N at a time",
-                                (settings, text) -> settings.array = text)
+                                (settings, text) -> settings.array = text.isEmpty() ? null : text)
                         .variable("SBATCH_ARRAY_INX"),
                 file('i', "input", "read standard input from this file", (settings, name) -> settings.input = name),
                 file(

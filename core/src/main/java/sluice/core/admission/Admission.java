@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Refusals;
-import sluice.core.state.Alarms;
 import sluice.core.state.Eligibility;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
@@ -46,12 +45,12 @@ public final class Admission {
             throw new Refused(
                     Code.INVALID_LEAST_TIME, "--time-min is longer than --time.", "Shorten it, or leave it out.");
         }
-        Instant lastChance = Alarms.lastChance(timing);
-        if (lastChance != null && timing.begin() != null && lastChance.isBefore(timing.begin())) {
+        // As in Slurm, a job whose deadline merely leaves too little time is let in, and ends as DEADLINE.
+        Instant deadline = timing.deadline();
+        if (deadline != null
+                && (deadline.isBefore(turn.now()) || (timing.begin() != null && deadline.isBefore(timing.begin())))) {
             throw new Refused(
-                    Code.INVALID_TIME_LIMIT,
-                    "The job cannot both wait for its begin time and meet its deadline.",
-                    "Move one of them.");
+                    Code.INVALID_TIME_LIMIT, "The job's deadline falls before it could begin.", "Give it a later one.");
         }
         Labels labels = spec.labels();
         Resources resources = withMemory(spec.resources(), partitions.getFirst(), config);
