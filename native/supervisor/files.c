@@ -82,8 +82,8 @@ int files_descriptor(uint32_t file) {
     return descriptors[file];
 }
 
-static void write_line(const char *prefix, const char *text) {
-    char *line = formatted("%s%s\n", prefix, text);
+void note(const char *text) {
+    char *line = formatted("%s%s\n", spec.message_prefix, text);
     if (spec.notes.kind == ROUTE_FILE && spec.notes.file < opened) {
         // A full FIFO must not keep us from stopping the step.
         struct pollfd file = {descriptors[spec.notes.file], POLLOUT, 0};
@@ -92,12 +92,4 @@ static void write_line(const char *prefix, const char *text) {
         relay_notice((struct slice){(uint8_t *)line, strlen(line) - 1});
     }
     free(line);
-}
-
-void note_line(const char *text) {
-    write_line("", text);
-}
-
-void note(const char *text) {
-    write_line(spec.message_prefix, text);
 }

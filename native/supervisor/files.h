@@ -9,6 +9,5 @@ bool files_open(bool (*serve)(void));
 
 int files_descriptor(uint32_t file);
 
-// Write a line to the step's standard error: as it is, or after the spec's prefix.
-void note_line(const char *text);
+// Writes a line to the step's standard error, after the spec's prefix.
 void note(const char *text);

@@ -30,7 +30,7 @@ static void send_signal(struct slice fields) {
 
 static void write_note(struct slice fields) {
     char *text = take_string(&fields);
-    note_line(text);
+    note(text);
     free(text);
 }
 

@@ -164,7 +164,7 @@ class BatchTest extends Testbed {
         assertEquals(1, usage.tasks());
         assertTrue(usage.userCpu().plus(usage.systemCpu()).isPositive());
         for (Usage.Spread spread : List.of(usage.readBytes(), usage.writtenBytes(), usage.residentBytes())) {
-            assertEquals(32, spread.total() >> 20, 4);
+            assertTrue(spread.total() >= 32 << 20 && spread.total() < 40 << 20, spread.toString());
         }
         assertTrue(endOf(run(batch("true"))).usage().residentBytes().total() < 4 << 20);
     }

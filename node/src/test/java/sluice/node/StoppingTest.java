@@ -116,7 +116,8 @@ class StoppingTest extends Testbed {
         assertEquals(
                 List.of("child USR2", "script USR1", "script USR2"),
                 read("got").lines().sorted().toList());
-        assertEquals("a note", read("out").lines().findFirst().orElseThrow());
+        assertEquals(
+                "slurmstepd: error: a note", read("out").lines().findFirst().orElseThrow());
     }
 
     @Test

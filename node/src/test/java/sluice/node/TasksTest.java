@@ -14,6 +14,7 @@ import sluice.model.node.NodeOrder;
 import sluice.model.resource.GresShare;
 import sluice.model.resource.NodeShare;
 import sluice.model.step.Program;
+import sluice.model.step.Stdio;
 import sluice.model.step.StepShare;
 import sluice.model.step.Usage;
 
@@ -112,6 +113,14 @@ class TasksTest extends Testbed {
         assertEquals(
                 new Usage.Spread(new Usage.Sample(0, "n1", 0), new Usage.Sample(2_000_000, "n1", 2), 3_000_000),
                 written);
+    }
+
+    @Test
+    void aLateNodeDoesNotEraseTheFileThatItShares() throws IOException {
+        Program show = show("PROCID").withStdio(Stdio.RELAYED.withOutput(new Stdio.Route.File("shared")));
+        follow(step("n1", List.of(ON_N1, ON_N2), show));
+        follow(step("n2", List.of(ON_N1, ON_N2), show));
+        assertEquals(List.of("0", "1", "2"), read("shared").lines().sorted().toList());
     }
 
     private Program show(String names) {

@@ -106,6 +106,7 @@ public final class Specs {
         Program program = step == null ? programOf(launch.job()) : step.program();
         var streams = new TaskStreams(
                 program.stdio(),
+                position.nodes().size() > 1,
                 (pattern, rank) -> step == null
                         ? launch.job().batchFile(pattern)
                         : stepFile(launch, position, program, pattern, rank));
@@ -126,7 +127,7 @@ public final class Specs {
                 Messages.pace(place, request.terms(), false, launch.deadline()),
                 Messages.PREFIX,
                 setting(program, variables),
-                streams.all(position.nodes().size()),
+                streams.all(),
                 tasks);
     }
 
@@ -185,17 +186,12 @@ public final class Specs {
 
     private static String stepFile(
             NodeOrder.Launch launch, Position position, Program program, String pattern, int rank) {
-        Job job = launch.job();
-        var values = new FilePattern.Values(
-                job.id().value(),
-                job.family().value(),
-                job.arrayTask(),
-                job.spec().name(),
-                job.owner().name(),
-                launch.key().step().toString(),
-                launch.node(),
-                position.nodeIndex(),
-                position.firstRank() + rank);
+        FilePattern.Values values = launch.job()
+                .patternValues(
+                        launch.key().step().toString(),
+                        launch.node(),
+                        position.nodeIndex(),
+                        position.firstRank() + rank);
         return FilePaths.resolve(program.workDirectory(), FilePattern.expand(pattern, values));
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import sluice.model.output.FilePattern;
 import sluice.model.step.Stdio;
 import sluice.node.protocol.Spec;
 import sluice.node.protocol.Spec.End;
@@ -17,6 +18,7 @@ final class TaskStreams {
     private static final Stdio.WindowSize NO_WINDOW = new Stdio.WindowSize(0, 0);
 
     private final Stdio stdio;
+    private final boolean severalNodes;
     private final PathOfPattern paths;
     private final List<Spec.File> files = new ArrayList<>();
     private final Map<String, Integer> outputFiles = new HashMap<>();
@@ -26,7 +28,8 @@ final class TaskStreams {
         String of(String pattern, int rank);
     }
 
-    TaskStreams(Stdio stdio, PathOfPattern paths) {
+    TaskStreams(Stdio stdio, boolean severalNodes, PathOfPattern paths) {
+        this.severalNodes = severalNodes;
         this.stdio = stdio;
         this.paths = paths;
     }
@@ -35,15 +38,16 @@ final class TaskStreams {
     List<End> ofTask(int rank) {
         if (stdio.pty() != null) return Collections.nCopies(3, rank == 0 ? End.TERMINAL : End.NULL);
         // The outputs are opened first, so that a missing input can be told in them.
-        End output = end(stdio.output(), rank, path -> written("stdout", path));
-        End error = stdio.error() == null ? output : end(stdio.error(), rank, path -> written("stderr", path));
+        End output = end(stdio.output(), rank, pattern -> written("stdout", pattern, rank));
+        End error =
+                stdio.error() == null ? output : end(stdio.error(), rank, pattern -> written("stderr", pattern, rank));
         if (notes.equals(End.RELAY) && isFile(error)) notes = new End(End.Kind.FILE, error.file());
-        return List.of(end(stdio.input(), rank, this::read), output, error);
+        return List.of(end(stdio.input(), rank, pattern -> read(paths.of(pattern, rank))), output, error);
     }
 
     /** To be called after the last task. */
-    Spec.Streams all(int nodeCount) {
-        boolean inputShared = nodeCount > 1 && stdio.pty() == null && stdio.input() instanceof Stdio.Route.All;
+    Spec.Streams all() {
+        boolean inputShared = severalNodes && stdio.pty() == null && stdio.input() instanceof Stdio.Route.All;
         return new Spec.Streams(
                 stdio.unbuffered() || stdio.pty() != null,
                 inputShared,
@@ -57,8 +61,7 @@ final class TaskStreams {
             case Stdio.Route.All _ -> End.RELAY;
             case Stdio.Route.Task(int only) -> only == rank ? End.RELAY : End.NULL;
             case Stdio.Route.None _ -> End.NULL;
-            case Stdio.Route.File(String pattern) ->
-                pattern.equals(NULL_DEVICE) ? End.NULL : file.apply(paths.of(pattern, rank));
+            case Stdio.Route.File(String pattern) -> pattern.equals(NULL_DEVICE) ? End.NULL : file.apply(pattern);
         };
     }
 
@@ -67,8 +70,11 @@ final class TaskStreams {
         return new End(End.Kind.FILE, add("stdin", path, Spec.File.Mode.READ));
     }
 
-    private End written(String stream, String path) {
-        Spec.File.Mode mode = stdio.append() ? Spec.File.Mode.APPEND : Spec.File.Mode.TRUNCATE;
+    private End written(String stream, String pattern, int rank) {
+        String path = paths.of(pattern, rank);
+        // srun empties a file that nodes share. Here, a late node would erase what an early one has written.
+        boolean shared = severalNodes && !FilePattern.perTask(pattern) && !FilePattern.perNode(pattern);
+        Spec.File.Mode mode = stdio.append() || shared ? Spec.File.Mode.APPEND : Spec.File.Mode.TRUNCATE;
         int file = outputFiles.computeIfAbsent(path, _ -> add(stream, path, mode));
         return new End(stdio.label() ? End.Kind.LABELLED_FILE : End.Kind.FILE, file);
     }
