@@ -3,7 +3,7 @@ package sluice.controller.writer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,8 +43,8 @@ public final class Writer {
     /** Requests whose batch failed, and which may or may not be in the store. */
     private final Map<Input.Request, Refusal> inDoubt = new LinkedHashMap<>();
 
-    /** The replies to those of them that the store turned out to have. */
-    private final Map<Input.Request, Reply> accepted = new HashMap<>();
+    /** The replies to those of them that the store turned out to have. By identity: hashing a whole job is slow. */
+    private final IdentityHashMap<Input.Request, Reply> accepted = new IdentityHashMap<>();
 
     private @Nullable Core core;
     private boolean recovered;
