@@ -37,6 +37,10 @@ static void write_note(struct slice fields) {
 static void reply_with_usage(struct peer *peer) {
     size_t start = frame_begin(&peer->replies, FRAME_USAGE);
     usage_put(&peer->replies);
+    const struct process *processes = NULL;
+    size_t count = tree_list(&processes);
+    put_u32(&peer->replies, (uint32_t)count);
+    for (size_t i = 0; i < count; i++) put_u32(&peer->replies, (uint32_t)processes[i].pid);
     frame_end(&peer->replies, start);
 }
 

@@ -1,5 +1,7 @@
 package sluice.api;
 
+import sluice.model.step.Reading;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,7 +89,7 @@ public interface Cluster {
     StepChannel attach(StepKey step, String node, StepAccess.Role role, long fromOffset);
 
     /** What a running step has used so far, on all of its nodes. */
-    Usage sample(StepKey step);
+    Reading sample(StepKey step);
 
     interface Registration extends AutoCloseable {
         @Override

@@ -1,5 +1,7 @@
 package sluice.api;
 
+import sluice.model.step.Reading;
+
 import sluice.api.mpi.MpiChannel;
 import sluice.model.step.StepKey;
 import sluice.model.step.Usage;
@@ -17,8 +19,8 @@ public interface StepAccess {
     /** Connects the step's coordinator to one of its nodes, in place of any earlier one. It waits as {@link #attach} does. */
     MpiChannel coordinate(StepKey step, String node);
 
-    /** What the step has used on this node so far; {@link Usage#NONE} if it is not running there. */
-    Usage sample(StepKey step, String node);
+    /** What the step has used on this node so far; {@link Reading#NONE} if it is not running there. */
+    Reading sample(StepKey step, String node);
 
     enum Role {
         /** Its srun. Output is kept until this acknowledges it, and tasks block when too much is. */

@@ -1,5 +1,7 @@
 package sluice.controller;
 
+import sluice.model.step.Reading;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -165,13 +167,13 @@ final class Session implements Cluster {
     }
 
     @Override
-    public Usage sample(StepKey key) {
+    public Reading sample(StepKey key) {
         privateJob(key.job());
         return step(key)
                 .map(step -> step.unfinished().stream()
                         .map(node -> services.steps().sample(key, node))
-                        .reduce(step.usage(), Usage::plus))
-                .orElse(Usage.NONE);
+                        .reduce(new Reading(step.usage(), List.of()), Reading::plus))
+                .orElse(Reading.NONE);
     }
 
     private Job privateJob(JobId id) {

@@ -1,5 +1,7 @@
 package sluice.node;
 
+import sluice.model.step.Reading;
+
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
@@ -182,9 +184,9 @@ public final class Agent implements Nodes, AutoCloseable {
     }
 
     @Override
-    public Usage sample(StepKey step, String node) {
+    public Reading sample(StepKey step, String node) {
         Supervision found = find(step, node);
-        return found == null ? Usage.NONE : found.sample();
+        return found == null ? Reading.NONE : found.sample();
     }
 
     /** Waits for a delivery that is under way. */

@@ -1,5 +1,7 @@
 package sluice.node;
 
+import sluice.model.step.Reading;
+
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
@@ -59,7 +61,7 @@ final class Supervision {
     private @Nullable Link link;
     private boolean listening;
     private boolean detached;
-    private @Nullable CompletableFuture<Usage> nextSample;
+    private @Nullable CompletableFuture<Reading> nextSample;
 
     // Of its own thread.
     private Specs.@Nullable Request request;
@@ -103,13 +105,13 @@ final class Supervision {
             LOG.log(Level.WARNING, "Dropped an order for " + place + ", whose supervisor is stuck");
     }
 
-    Usage sample() {
-        CompletableFuture<Usage> answer;
+    Reading sample() {
+        CompletableFuture<Reading> answer;
         synchronized (this) {
-            if (ended != null || detached) return Usage.NONE;
+            if (ended != null || detached) return Reading.NONE;
             if (nextSample == null || nextSample.isDone()) {
-                nextSample = new CompletableFuture<Usage>()
-                        .completeOnTimeout(Usage.NONE, SAMPLE_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                nextSample = new CompletableFuture<Reading>()
+                        .completeOnTimeout(Reading.NONE, SAMPLE_PATIENCE.toSeconds(), TimeUnit.SECONDS);
                 tell(Orders.sample());
             }
             answer = nextSample;
@@ -232,7 +234,7 @@ final class Supervision {
     private synchronized void hear(Frame frame) {
         if (frame.type() == Frame.REFUSED) refusal = frame.fields().text();
         if (frame.type() == Frame.USAGE && nextSample != null)
-            nextSample.complete(Results.usage(place.node(), frame.fields()));
+            nextSample.complete(Results.reading(place.node(), frame.fields()));
         if (frame.type() == Frame.LISTENING) {
             listening = true;
             notifyAll();
@@ -270,7 +272,7 @@ final class Supervision {
         synchronized (this) {
             if (detached) return;
             ended = end;
-            if (nextSample != null) nextSample.complete(Usage.NONE);
+            if (nextSample != null) nextSample.complete(Reading.NONE);
             notifyAll();
         }
         machine.reports().accept(end);

@@ -1,5 +1,7 @@
 package sluice.node;
 
+import sluice.model.step.Reading;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -174,8 +176,8 @@ class BatchTest extends Testbed {
         var job = run(batch("for _ in 1 2; do dd if=/dev/zero bs=20M count=1 | sleep 300 & done; wait"));
         await(
                 "both buffers",
-                () -> agent.sample(job.key(), "n1").residentBytes().total() > 40 << 20);
-        assertEquals(Usage.NONE, agent.sample(job.key(), "n2"));
+                () -> agent.sample(job.key(), "n1").usage().residentBytes().total() > 40 << 20);
+        assertEquals(Reading.NONE, agent.sample(job.key(), "n2"));
         deliver(stop(job, StopCause.KILLED));
         assertTrue(endOf(job).usage().residentBytes().total() > 40 << 20);
     }

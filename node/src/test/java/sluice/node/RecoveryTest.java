@@ -54,7 +54,7 @@ class RecoveryTest extends Testbed {
         for (int restart = 0; restart < 3; restart++) {
             agent.close();
             assertEquals(List.of(job.key()), startAgent("boot-1").live());
-            assertEquals(1, agent.sample(job.key(), "n1").tasks());
+            assertEquals(1, agent.sample(job.key(), "n1").usage().tasks());
         }
         deliver(job, new NodeOrder.Signal("n1", job.key(), Signals.USR1, false));
         assertEquals(new ExitStatus(9, 0), endOf(job).exit());

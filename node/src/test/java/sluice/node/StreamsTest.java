@@ -103,7 +103,7 @@ class StreamsTest extends Testbed {
         StepChannel channel = own(step);
         Thread feeder = Thread.startVirtualThread(() -> channel.input(0, new Bytes(new byte[8 << 20])));
         srun.until(channel, "read\n");
-        assertEquals(1, agent.sample(step.key(), "n1").tasks());
+        assertEquals(1, agent.sample(step.key(), "n1").usage().tasks());
         assertTrue(feeder.isAlive());
         deliver(stop(step, StopCause.ABANDONED));
         feeder.join();

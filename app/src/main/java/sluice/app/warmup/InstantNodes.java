@@ -1,5 +1,7 @@
 package sluice.app.warmup;
 
+import sluice.model.step.Reading;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
@@ -42,7 +44,7 @@ final class InstantNodes implements Nodes {
     }
 
     @Override
-    public Usage sample(StepKey step, String node) {
-        return Usage.NONE;
+    public Reading sample(StepKey step, String node) {
+        return Reading.NONE;
     }
 }

@@ -1,5 +1,8 @@
 package sluice.cli.sstat;
 
+import java.util.stream.Collectors;
+import sluice.model.step.Reading;
+
 import static sluice.cli.command.Option.NO_LETTER;
 import static sluice.cli.command.Option.flag;
 import static sluice.cli.report.Field.number;
@@ -48,11 +51,16 @@ public final class Sstat implements UserCommand {
         SizeStyle sizes = SizeStyle.EXACT;
     }
 
-    private record Row(Step step, UsageFields.Measured measured) {}
+    private record Row(Step step, Reading reading, SizeStyle sizes) {
+        UsageFields.Measured measured() {
+            return new UsageFields.Measured(reading.usage(), sizes);
+        }
+    }
 
     private static final List<Field<Row>> OWN_FIELDS = List.of(
             text("JobID", -12, row -> row.step().key().toString()),
             text("Nodelist", 20, row -> HostList.foldSorted(row.step().nodes())),
+            text("Pids", 20, row -> row.reading().pids().stream().map(String::valueOf).collect(Collectors.joining(","))),
             number("NTasks", 8, row -> Integer.toString(row.step().tasks())),
             text("AveCPUFreq", 10, _ -> "0"),
             text("ConsumedEnergy", 14, _ -> "0"),
@@ -84,7 +92,7 @@ public final class Sstat implements UserCommand {
             }),
             flag(NO_LETTER, "noconvert", "show sizes in bytes", s -> s.sizes = SizeStyle.UNCONVERTED),
             Option.harmless('v', "verbose", Argument.NONE, "there is nothing more to tell"),
-            Option.unsupported('i', "pidformat", Argument.NONE, "nodes do not report their process ids"));
+            flag('i', "pidformat", "each step's nodes and process ids", s -> s.formats.add("JobID,Nodelist,Pids")));
 
     private static final OptionTable<Settings> OPTIONS = new OptionTable<Settings>(
                     "sstat",
@@ -112,7 +120,7 @@ public final class Sstat implements UserCommand {
         for (JobRef ref : settings.jobs) {
             for (Step step : steps(context, ref, settings.allSteps)) {
                 report.add(
-                        new Row(step, new UsageFields.Measured(context.cluster().sample(step.key()), settings.sizes)));
+                        new Row(step, context.cluster().sample(step.key()), settings.sizes));
             }
         }
         return 0;

@@ -1,5 +1,7 @@
 package sluice.node.protocol;
 
+import sluice.model.step.Reading;
+
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +53,11 @@ public final class Results {
                 .finish(Frame.ENDED);
     }
 
-    public static Usage usage(String node, FieldReader fields) {
+    public static Reading reading(String node, FieldReader fields) {
+        return new Reading(usage(node, fields), fields.list(fields::u32));
+    }
+
+    private static Usage usage(String node, FieldReader fields) {
         return fields.list(() -> taskUsage(node, fields)).stream().reduce(Usage.NONE, Usage::plus);
     }
 
