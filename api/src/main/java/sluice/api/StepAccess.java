@@ -1,10 +1,8 @@
 package sluice.api;
 
-import sluice.model.step.Reading;
-
 import sluice.api.mpi.MpiChannel;
+import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
-import sluice.model.step.Usage;
 
 /** Reaches running steps without passing through the controller's writer. */
 public interface StepAccess {

@@ -1,7 +1,5 @@
 package sluice.controller;
 
-import sluice.model.step.Reading;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,9 +26,9 @@ import sluice.model.job.JobRef;
 import sluice.model.query.HistoryFilter;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.model.step.Reading;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
-import sluice.model.step.Usage;
 import sluice.model.text.Bytes;
 import sluice.model.user.Caller;
 

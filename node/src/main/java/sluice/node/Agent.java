@@ -1,7 +1,5 @@
 package sluice.node;
 
-import sluice.model.step.Reading;
-
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
@@ -22,9 +20,9 @@ import sluice.api.mpi.MpiChannel;
 import sluice.model.config.NodeConfig;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
+import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
-import sluice.model.step.Usage;
 import sluice.node.launch.Specs;
 import sluice.node.protocol.Orders;
 import sluice.node.spool.Claim;

@@ -1,7 +1,5 @@
 package sluice.node;
 
-import sluice.model.step.Reading;
-
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
@@ -17,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
 import sluice.model.job.ExitStatus;
 import sluice.model.node.NodeReport;
+import sluice.model.step.Reading;
 import sluice.model.step.StopCause;
 import sluice.model.step.Usage;
 import sluice.node.launch.Messages;

@@ -1,7 +1,5 @@
 package sluice.node;
 
-import sluice.model.step.Reading;
-
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -16,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
 import sluice.model.node.NodeOrder;
+import sluice.model.step.Reading;
 import sluice.model.step.Stdio;
 import sluice.model.step.StopCause;
 import sluice.model.step.Usage;

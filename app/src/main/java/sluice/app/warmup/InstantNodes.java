@@ -1,7 +1,5 @@
 package sluice.app.warmup;
 
-import sluice.model.step.Reading;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,6 +9,7 @@ import sluice.api.mpi.MpiChannel;
 import sluice.model.job.ExitStatus;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
+import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
 import sluice.model.step.Usage;
 

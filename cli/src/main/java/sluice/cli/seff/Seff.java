@@ -52,7 +52,9 @@ public final class Seff implements UserCommand {
         Job job = record.view().job();
         boolean maySample = cluster.caller().mayControl(job.owner());
         List<Usage> steps = record.steps().stream()
-                .map(step -> step.ending() == null && maySample ? cluster.sample(step.key()).usage() : step.usage())
+                .map(step -> step.ending() == null && maySample
+                        ? cluster.sample(step.key()).usage()
+                        : step.usage())
                 .toList();
         context.terminal()
                 .out(new Efficiency(job, steps, context.clock().instant())

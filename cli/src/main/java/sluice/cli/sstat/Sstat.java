@@ -1,8 +1,5 @@
 package sluice.cli.sstat;
 
-import java.util.stream.Collectors;
-import sluice.model.step.Reading;
-
 import static sluice.cli.command.Option.NO_LETTER;
 import static sluice.cli.command.Option.flag;
 import static sluice.cli.report.Field.number;
@@ -11,6 +8,7 @@ import static sluice.cli.report.Field.text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sluice.api.Accounting;
 import sluice.api.Cluster;
@@ -30,6 +28,7 @@ import sluice.cli.report.UsageFields;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.JobRef;
 import sluice.model.size.SizeStyle;
+import sluice.model.step.Reading;
 import sluice.model.step.Step;
 
 /** Measures running steps, when it is called. As in Slurm, a job with nothing to measure is an error but not a failure. */
@@ -60,7 +59,10 @@ public final class Sstat implements UserCommand {
     private static final List<Field<Row>> OWN_FIELDS = List.of(
             text("JobID", -12, row -> row.step().key().toString()),
             text("Nodelist", 20, row -> HostList.foldSorted(row.step().nodes())),
-            text("Pids", 20, row -> row.reading().pids().stream().map(String::valueOf).collect(Collectors.joining(","))),
+            text(
+                    "Pids",
+                    20,
+                    row -> row.reading().pids().stream().map(String::valueOf).collect(Collectors.joining(","))),
             number("NTasks", 8, row -> Integer.toString(row.step().tasks())),
             text("AveCPUFreq", 10, _ -> "0"),
             text("ConsumedEnergy", 14, _ -> "0"),
@@ -119,8 +121,7 @@ public final class Sstat implements UserCommand {
         var report = new Report<>(context.terminal(), settings.layout, fields);
         for (JobRef ref : settings.jobs) {
             for (Step step : steps(context, ref, settings.allSteps)) {
-                report.add(
-                        new Row(step, context.cluster().sample(step.key()), settings.sizes));
+                report.add(new Row(step, context.cluster().sample(step.key()), settings.sizes));
             }
         }
         return 0;

@@ -8,6 +8,8 @@ public record Reading(Usage usage, List<Integer> pids) {
     public static final Reading NONE = new Reading(Usage.NONE, List.of());
 
     public Reading plus(Reading other) {
-        return new Reading(usage.plus(other.usage), Stream.concat(pids.stream(), other.pids.stream()).toList());
+        return new Reading(
+                usage.plus(other.usage),
+                Stream.concat(pids.stream(), other.pids.stream()).toList());
     }
 }

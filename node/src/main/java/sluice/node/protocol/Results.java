@@ -1,7 +1,5 @@
 package sluice.node.protocol;
 
-import sluice.model.step.Reading;
-
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +11,7 @@ import sluice.model.fields.FieldReader;
 import sluice.model.fields.FieldWriter;
 import sluice.model.job.ExitStatus;
 import sluice.model.node.NodeReport;
+import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
 import sluice.model.step.Usage;
