@@ -88,6 +88,7 @@
                 <configurationParameters>
                   junit.jupiter.execution.parallel.enabled=true
                   junit.jupiter.execution.parallel.mode.default=concurrent
+                  junit.jupiter.execution.parallel.config.executor-service=worker_thread_pool
                   junit.jupiter.execution.parallel.config.strategy=fixed
                   junit.jupiter.execution.parallel.config.fixed.parallelism=4
                   junit.jupiter.execution.parallel.config.fixed.max-pool-size=4

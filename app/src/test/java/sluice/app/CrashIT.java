@@ -86,7 +86,7 @@ class CrashIT {
         cluster.sandbox().killEverything();
         assertEquals("again|COMPLETED\nonce|NODE_FAIL\nheld|PENDING", cluster.output("""
                 touch go; sluice squeue >&2
-                await_end 1; await_end 2; sacct -nPX -o JobName,State"""));
+                await_end 1; await_end 2; sacct -nPX -j 1,2,3 -o JobName,State"""));
         assertEquals("again\nagain\nonce", cluster.output("sort ran"));
     }
 }

@@ -82,7 +82,7 @@ class LifeCycleIT {
         assertTrue(cluster.run("squeue").err().contains("is not running. Start it with `sluice up`."));
         cluster.output("touch go; eventually test -e ended");
         cluster.up();
-        assertEquals("FAILED|4:0\nPENDING|0:0", cluster.output("await_end 1; sacct -nPX -o State,ExitCode"));
+        assertEquals("FAILED|4:0\nPENDING|0:0", cluster.output("await_end 1; sacct -nPX -j 1,2 -o State,ExitCode"));
     }
 
     @Test
