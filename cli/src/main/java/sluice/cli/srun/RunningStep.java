@@ -68,7 +68,7 @@ final class RunningStep {
     private final Set<Timer> everSet = EnumSet.noneOf(Timer.class);
 
     /** The signal that srun is to report in place of its tasks' ends; 0 for none. */
-    private int endedBySignal;
+    private volatile int endedBySignal;
 
     private boolean stoppedForBadExit;
 
@@ -114,6 +114,8 @@ final class RunningStep {
     }
 
     private void take(Lane lane, StepOutput output) {
+        // A reader that has had enough is no fault to report.
+        if (output instanceof StepOutput.Notice && endedBySignal == Signals.PIPE) return;
         printer.print(lane, output);
         if (output instanceof StepOutput.TaskEnded task) board.record(lane, task);
     }

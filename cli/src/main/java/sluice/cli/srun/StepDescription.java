@@ -10,6 +10,7 @@ import sluice.cli.request.JobRequest;
 import sluice.cli.terminal.Invocation;
 import sluice.model.blob.Blob;
 import sluice.model.command.Command;
+import sluice.model.environment.JobVariables;
 import sluice.model.job.Job;
 import sluice.model.resource.Resources;
 import sluice.model.step.Mpi;
@@ -18,6 +19,7 @@ import sluice.model.step.ProgramBuilder;
 import sluice.model.step.Stdio;
 import sluice.model.step.StepSpec;
 import sluice.model.step.StepSpecBuilder;
+import sluice.model.text.Digits;
 import sluice.model.time.TimeLimit;
 
 /** Turns the settings of one step into the request that starts it. */
@@ -54,6 +56,7 @@ final class StepDescription {
                 .taskProlog(settings.taskProlog)
                 .taskEpilog(settings.taskEpilog)
                 .mpi(mpi())
+                .keepsJobCounts(settings.preserveEnvironment)
                 .build();
         StepSpec spec = StepSpecBuilder.builder()
                 .name(settings.name())
@@ -81,8 +84,10 @@ final class StepDescription {
                     sized ? resources.tasksOn(resources.minNodes()) : job.size().tasks();
             return MultiProgram.read(context.terminal(), settings.command, tasks);
         }
+        if (context.invocation().environment().containsKey("SLURM_TEST_EXEC"))
+            LocalProgram.checkExecutable(context, settings);
         var words = new ArrayList<>(settings.command);
-        if (settings.broadcastTo != null) words.set(0, ProgramCopy.make(context, settings, job, mailbox));
+        if (settings.broadcastTo != null) words.set(0, LocalProgram.broadcast(context, settings, job, mailbox));
         return List.of(new Program.TaskCommand(null, List.copyOf(words), false));
     }
 
@@ -108,9 +113,14 @@ final class StepDescription {
     /** The node adds the variables that describe the job, the step and each task. */
     private Map<String, String> environment() {
         Map<String, String> variables = request.environment();
+        boolean fromAnotherJob = context.invocation()
+                .variable("SLURM_JOB_ID")
+                .map(Digits::value)
+                .filter(id -> id != job.id().value() && id != job.family().value())
+                .isPresent();
+        if (fromAnotherJob) variables.keySet().removeIf(JobVariables::describesAllocation);
         variables.put(
                 "SRUN_DEBUG", Integer.toString(USUAL_LOG_LEVEL + request.verbosity() - (request.quiet() ? 1 : 0)));
-        variables.put("SLURM_UMASK", "%04o".formatted(request.umask()));
         if (settings.mpi != null && settings.mpi != Mpi.NONE) variables.put("SLURM_MPI_TYPE", settings.mpi.word());
         if (settings.job == null) {
             request.text("dependency").ifPresent(text -> variables.put("SLURM_JOB_DEPENDENCY", text));

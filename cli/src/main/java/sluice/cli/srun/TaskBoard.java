@@ -26,9 +26,14 @@ final class TaskBoard {
             Comparator.comparingInt(ExitStatus::shellStatus).thenComparingInt(ExitStatus::signal);
 
     private final Terminal terminal;
+
+    /** Whether a failure like the one before it goes unnamed. */
+    private final boolean terse;
+
     private final List<Row> rows = new ArrayList<>();
     private final Set<Row> withNews = new LinkedHashSet<>();
     private ExitStatus worst = ExitStatus.SUCCESS;
+    private ExitStatus lastNamed = ExitStatus.SUCCESS;
     private int endedTasks;
     private int tasks;
 
@@ -50,6 +55,10 @@ final class TaskBoard {
 
     TaskBoard(Terminal terminal, List<Lane> lanes) {
         this.terminal = terminal;
+        terse = terminal.invocation()
+                .variable("SLURM_SRUN_REDUCE_TASK_EXIT_MSG")
+                .filter(value -> !value.equals("0"))
+                .isPresent();
         for (Lane lane : lanes) {
             var row = new Row(lane);
             rows.add(row);
@@ -100,7 +109,8 @@ final class TaskBoard {
                 if (exit.succeeded() || unnamed.isEmpty()) return;
                 String how =
                         exit.signal() == 0 ? "Exited with exit code " + exit.code() : Signals.describe(exit.signal());
-                lines.add(row.lane.node() + ": " + tasks(unnamed) + ": " + how);
+                if (!(terse && exit.equals(lastNamed))) lines.add(row.lane.node() + ": " + tasks(unnamed) + ": " + how);
+                lastNamed = exit;
                 row.named = row.named.union(unnamed);
             });
             String named = row.named.toString();

@@ -52,7 +52,7 @@ public final class StepStarting {
         for (int i = 0; i < requests.size(); i++) {
             Command.StepRequest request = requests.get(i);
             StepSpec spec = request.spec();
-            if (requests.size() > 1) spec = spec.withProgram(spec.program().withHet(place(layouts, i)));
+            if (requests.size() > 1) spec = spec.withProgram(spec.program().withHet(place(requests, layouts, i)));
             Run run = Objects.requireNonNull(jobs.get(i).run());
             boolean transfer = spec.kind() == StepSpec.Kind.TRANSFER;
             Job job = turn.save(jobs.get(i)
@@ -92,7 +92,7 @@ public final class StepStarting {
             throw new Refused(Code.NODES_BUSY, "Node " + name + " is not responding.", "");
     }
 
-    private static Program.HetPlace place(List<List<StepShare>> layouts, int part) {
+    private static Program.HetPlace place(List<Command.StepRequest> requests, List<List<StepShare>> layouts, int part) {
         List<StepShare> all = layouts.stream().flatMap(List::stream).toList();
         List<StepShare> before =
                 layouts.subList(0, part).stream().flatMap(List::stream).toList();
@@ -101,6 +101,9 @@ public final class StepStarting {
                 before.size(),
                 all.stream().map(StepShare::node).toList(),
                 all.stream().map(share -> share.ranks().size()).toList(),
-                StepShare.nodeOfRank(layouts));
+                StepShare.nodeOfRank(layouts),
+                requests.stream()
+                        .mapToInt(request -> request.spec().resources().cpusPerTask())
+                        .reduce(0, (earlier, later) -> later > 0 ? later : earlier));
     }
 }

@@ -15,6 +15,7 @@ import sluice.model.user.ProcessLimit;
  * @param gpusPerTask bind each task to so many of its node's GPUs, in turn; 0 shows all of them to every task
  * @param taskProlog run before each task, and {@code taskEpilog} after it
  * @param mpi none unless it is given
+ * @param keepsJobCounts --preserve-env: SLURM_NTASKS and SLURM_NNODES stay those of the job
  */
 @RecordBuilder
 public record Program(
@@ -28,6 +29,7 @@ public record Program(
         @Nullable String taskProlog,
         @Nullable String taskEpilog,
         Mpi mpi,
+        boolean keepsJobCounts,
         @Nullable HetPlace het)
         implements ProgramBuilder.With {
     public Program {
@@ -48,11 +50,12 @@ public record Program(
      *
      * @param tasksPerNode of all those steps, in the order of {@code allNodes}
      * @param nodeOfRank for each rank of all those steps, an index into {@code allNodes}
+     * @param cpusPerTask the last that any of them asked for, which Slurm shows to all; 0 if none did
      */
     public record HetPlace(
             int firstRank,
             int firstNode,
             List<String> allNodes,
             List<Integer> tasksPerNode,
-            List<Integer> nodeOfRank) {}
+            List<Integer> nodeOfRank, int cpusPerTask) {}
 }

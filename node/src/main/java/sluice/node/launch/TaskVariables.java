@@ -12,6 +12,7 @@ import sluice.model.hostlist.CountList;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.HetPart;
 import sluice.model.node.NodeOrder;
+import sluice.model.step.Program;
 import sluice.model.step.StepSpec;
 
 /** The variables that describe a step and its tasks on one node, on top of those of their job. */
@@ -86,8 +87,12 @@ final class TaskVariables {
         String nodes = HostList.fold(position.nodes());
         put(variables, launch.key().step(), "SLURM_STEP_ID", "SLURM_STEPID");
         put(variables, nodes, "SLURM_STEP_NODELIST");
-        put(variables, position.nodes().size(), "SLURM_STEP_NUM_NODES", "SLURM_NNODES");
-        put(variables, position.taskCount(), "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS", "SLURM_NPROCS");
+        put(variables, position.nodes().size(), "SLURM_STEP_NUM_NODES");
+        put(variables, position.taskCount(), "SLURM_STEP_NUM_TASKS");
+        if (!spec.program().keepsJobCounts()) {
+            put(variables, position.nodes().size(), "SLURM_NNODES");
+            put(variables, position.taskCount(), "SLURM_NTASKS", "SLURM_NPROCS");
+        }
         put(variables, CountList.fold(position.tasksPerNode()), "SLURM_STEP_TASKS_PER_NODE", "SLURM_TASKS_PER_NODE");
         put(
                 variables,
@@ -98,7 +103,9 @@ final class TaskVariables {
         variables.putIfAbsent("SLURM_SRUN_COMM_HOST", "127.0.0.1");
         HetPart het = launch.job().het();
         if (het != null) put(variables, het.leader(), "SLURM_JOB_ID", "SLURM_JOBID");
-        if (spec.program().het() != null) {
+        Program.HetPlace place = spec.program().het();
+        if (place != null) {
+            if (place.cpusPerTask() > 0) put(variables, place.cpusPerTask(), "SLURM_CPUS_PER_TASK");
             put(variables, nodes, "SLURM_JOB_NODELIST", "SLURM_NODELIST");
             put(variables, position.nodes().size(), "SLURM_JOB_NUM_NODES");
         }

@@ -13,12 +13,27 @@ import sluice.model.job.Job;
 import sluice.model.text.FilePaths;
 import sluice.model.text.Text;
 
-/** --bcast: copies a step's program to its job's nodes. */
-final class ProgramCopy {
-    private ProgramCopy() {}
+/** A step's program as the caller has it: for --bcast, which copies it to the nodes, and for SLURM_TEST_EXEC. */
+final class LocalProgram {
+    private static final int EXECUTE_BITS = 0111;
+
+    private LocalProgram() {}
+
+    static void checkExecutable(Context context, SrunSettings settings) {
+        String problem;
+        try {
+            Terminal.FileFacts facts = context.terminal().stat(find(context, settings));
+            if (!facts.directory() && (facts.mode() & EXECUTE_BITS) != 0) return;
+            problem = "Permission denied";
+        } catch (CallerFileException failure) {
+            problem = failure.getMessage();
+        }
+        throw Exit.verbatim(1, "srun: fatal: Can not execute " + settings.command.getFirst())
+                .explained(problem + ".");
+    }
 
     /** Returns the path of the copy. */
-    static String make(Context context, SrunSettings settings, Job job, Mailbox mailbox) {
+    static String broadcast(Context context, SrunSettings settings, Job job, Mailbox mailbox) {
         String key = "srun.copy." + settings.hetGroup;
         Optional<String> made = context.terminal().recall(key);
         if (made.isPresent()) return made.get();
