@@ -84,7 +84,8 @@ static void pass_on(struct stream *stream, size_t count) {
 
 static void end_stream(struct stream *stream) {
     // Or the next label would start in the middle of this line.
-    if (is_labelled(stream) && (stream->line.length > 0 || stream->mid_line)) put_u8(&stream->line, '\n');
+    bool line_open = stream->line.length > 0 || stream->mid_line;
+    if (is_labelled(stream) && *stream->task->label && line_open) put_u8(&stream->line, '\n');
     pass_on(stream, stream->line.length);
     close_once(&stream->source);
     stream->owed_bytes = 0;

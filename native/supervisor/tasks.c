@@ -62,7 +62,9 @@ static bool connect_stream(uint32_t index, int fd) {
         break;
     case ROUTE_RELAY:
     case ROUTE_LABELLED_FILE:
-        if (pipe2(ends, O_CLOEXEC) < 0) return false;
+        // A machine that has run out of terminals still runs the task.
+        if (!(fd == STDOUT_FILENO && spec.unbuffered && terminal_pipe(ends)) && pipe2(ends, O_CLOEXEC) < 0)
+            return false;
         task->ends[fd] = ends[fd == STDIN_FILENO ? 0 : 1];
         hand_over(index, fd, ends[fd == STDIN_FILENO ? 1 : 0]);
         break;

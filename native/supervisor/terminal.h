@@ -8,6 +8,9 @@
 // New descriptors of its two sides. The first call makes it.
 bool terminal_open(int *our_side, int *task_side);
 
+// Like pipe2, but the writer sees a terminal, and so its C library holds no lines back. Bytes pass unchanged.
+bool terminal_pipe(int ends[2]);
+
 // Takes the fields of a FRAME_RESIZE.
 void terminal_resize(struct slice window);
 

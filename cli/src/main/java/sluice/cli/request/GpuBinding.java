@@ -29,7 +29,7 @@ final class GpuBinding {
                 : gpuBind.map(GpuBinding::parse);
         if (asked.isPresent()) return asked.get();
         GresRequest gres = request.resources().gres();
-        return gres.tasksPerGpu() == 1 ? 1 : Math.clamp(GresRequest.gpus(gres.perTask()), 0, Integer.MAX_VALUE);
+        return gres.tasksPerGpu() > 0 ? 1 : Math.clamp(GresRequest.gpus(gres.perTask()), 0, Integer.MAX_VALUE);
     }
 
     /** No GPU is known to be closer to a task than another, so {@code closest} means all of them. */

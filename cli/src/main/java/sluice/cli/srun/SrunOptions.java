@@ -81,7 +81,11 @@ final class SrunOptions {
                     .variable("SLURM_STDERRMODE", "SRUN_ERROR"),
             flag('l', "label", "put the rank before each line", srun -> srun.label = true)
                     .variable("SLURM_LABELIO"),
-            flag('u', "unbuffered", "pass output on without waiting for whole lines", srun -> srun.unbuffered = true)
+            flag(
+                            'u',
+                            "unbuffered",
+                            "make the tasks write their output at once, as to a terminal",
+                            srun -> srun.unbuffered = true)
                     .variable("SLURM_UNBUFFEREDIO"),
             Option.optionalValue(NO_LETTER, "pty", "0", "give task 0 a terminal", SrunOptions::setPty));
 

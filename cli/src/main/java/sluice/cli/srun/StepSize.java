@@ -59,6 +59,7 @@ final class StepSize {
                 .cpusPerTask(asked.cpusPerTask())
                 .gres(GresRequest.NONE
                         .withCpusPerGpu(asked.gres().cpusPerGpu())
+                        .withTasksPerGpu(asked.gres().tasksPerGpu())
                         .withPerTask(asked.gres().perTask()))
                 .overcommit(asked.overcommit())
                 .distribution(asked.distribution())

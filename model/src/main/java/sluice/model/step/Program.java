@@ -57,5 +57,6 @@ public record Program(
             int firstNode,
             List<String> allNodes,
             List<Integer> tasksPerNode,
-            List<Integer> nodeOfRank, int cpusPerTask) {}
+            List<Integer> nodeOfRank,
+            int cpusPerTask) {}
 }

@@ -73,10 +73,12 @@ final class TaskStreams {
     private End written(String stream, String pattern, int rank) {
         String path = paths.of(pattern, rank);
         // srun empties a file that nodes share. Here, a late node would erase what an early one has written.
-        boolean shared = severalNodes && !FilePattern.perTask(pattern) && !FilePattern.perNode(pattern);
-        Spec.File.Mode mode = stdio.append() || shared ? Spec.File.Mode.APPEND : Spec.File.Mode.TRUNCATE;
+        boolean shared = !FilePattern.perTask(pattern) && !FilePattern.perNode(pattern);
+        Spec.File.Mode mode = stdio.append() || (shared && severalNodes) ? Spec.File.Mode.APPEND : Spec.File.Mode.TRUNCATE;
         int file = outputFiles.computeIfAbsent(path, _ -> add(stream, path, mode));
-        return new End(stdio.label() ? End.Kind.LABELLED_FILE : End.Kind.FILE, file);
+        // Unbuffered output has to pass through the supervisor, and does so with an empty label.
+boolean passesThrough = stdio.label() || (shared && stdio.unbuffered());
+return new End(passesThrough ? End.Kind.LABELLED_FILE : End.Kind.FILE, file);
     }
 
     private int add(String stream, String path, Spec.File.Mode mode) {

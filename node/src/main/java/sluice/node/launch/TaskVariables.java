@@ -27,12 +27,14 @@ final class TaskVariables {
     private final Position position;
     private final List<Integer> gpus;
     private final int gpusPerTask;
+    private final int tasksPerGpu;
 
     TaskVariables(NodeOrder.Launch launch, Position position) {
         this.launch = launch;
         this.position = position;
         StepSpec spec = launch.step().spec();
         gpus = position.share().resources().gpus();
+        tasksPerGpu = spec == null ? 1 : Math.max(1, spec.resources().gres().tasksPerGpu());
         gpusPerTask = spec == null ? 0 : Math.min(spec.program().gpusPerTask(), gpus.size());
     }
 
@@ -66,7 +68,7 @@ final class TaskVariables {
         variables.put(RANK, Integer.toString(position.firstRank() + rank));
         variables.put(LOCAL_ID, Integer.toString(localId));
         if (gpusPerTask > 0) {
-            int first = localId * gpusPerTask;
+            int first = localId / tasksPerGpu * gpusPerTask;
             showDevices(
                     variables,
                     IntStream.range(first, first + gpusPerTask).mapToObj(turn -> gpus.get(turn % gpus.size())));
