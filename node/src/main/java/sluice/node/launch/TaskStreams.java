@@ -74,11 +74,12 @@ final class TaskStreams {
         String path = paths.of(pattern, rank);
         // srun empties a file that nodes share. Here, a late node would erase what an early one has written.
         boolean shared = !FilePattern.perTask(pattern) && !FilePattern.perNode(pattern);
-        Spec.File.Mode mode = stdio.append() || (shared && severalNodes) ? Spec.File.Mode.APPEND : Spec.File.Mode.TRUNCATE;
+        Spec.File.Mode mode =
+                stdio.append() || (shared && severalNodes) ? Spec.File.Mode.APPEND : Spec.File.Mode.TRUNCATE;
         int file = outputFiles.computeIfAbsent(path, _ -> add(stream, path, mode));
         // Unbuffered output has to pass through the supervisor, and does so with an empty label.
-boolean passesThrough = stdio.label() || (shared && stdio.unbuffered());
-return new End(passesThrough ? End.Kind.LABELLED_FILE : End.Kind.FILE, file);
+        boolean passesThrough = stdio.label() || (shared && stdio.unbuffered());
+        return new End(passesThrough ? End.Kind.LABELLED_FILE : End.Kind.FILE, file);
     }
 
     private int add(String stream, String path, Spec.File.Mode mode) {
