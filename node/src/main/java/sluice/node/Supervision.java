@@ -191,7 +191,6 @@ final class Supervision {
             return follow(machine.launcher().newSupervisor(), spec);
         } catch (IOException | RuntimeException failure) {
             refusal = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-            LOG.log(Level.WARNING, "Cannot launch " + place + ": " + failure);
             return null;
         }
     }
@@ -263,6 +262,7 @@ final class Supervision {
     }
 
     private NodeReport.StepEnded failed(String why) {
+        LOG.log(Level.WARNING, "Cannot launch " + place + ": " + why);
         return new NodeReport.StepEnded(place.node(), place.key(), Instant.now(), NOT_STARTED, Usage.NONE, null, why);
     }
 

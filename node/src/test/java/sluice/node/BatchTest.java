@@ -82,8 +82,8 @@ class BatchTest extends Testbed {
 
     @Test
     void aMissingInterpreterIsNamed() throws Exception {
-        var job = batch("#! /no/such\n", b -> b);
-        String cause = "execve(): bad interpreter(/no/such): No such file or directory";
+        var job = batch("#! " + work + "/absent\n", b -> b);
+        String cause = "execve(): bad interpreter(" + work + "/absent): No such file or directory";
         assertEquals("slurmstepd: error: " + cause + "\n", outputOf(job));
         assertEquals(cause, endOf(job).failure());
         assertEquals(new ExitStatus(2, 0), endOf(job).exit());
@@ -93,8 +93,9 @@ class BatchTest extends Testbed {
     void withoutItsDirectoryAJobSaysSoAndRunsInTmp() throws Exception {
         var job = batch("#!/bin/sh\npwd", b -> b.withOutput(work + "/out"));
         assertEquals(
-                "slurmstepd: error: couldn't chdir to `/no/such': No such file or directory: going to /tmp instead\n/tmp\n",
-                outputOf(withJob(job, job.job().withSpec(job.job().spec().withWorkDirectory("/no/such")))));
+                "slurmstepd: error: couldn't chdir to `" + work
+                        + "/absent': No such file or directory: going to /tmp instead\n/tmp\n",
+                outputOf(withJob(job, job.job().withSpec(job.job().spec().withWorkDirectory(work + "/absent")))));
     }
 
     @Test

@@ -142,9 +142,10 @@ class StreamsTest extends Testbed {
 
     @Test
     void aFileThatCannotBeOpenedIsToldToSrun() {
-        srun.toEnd(own(run(step(2, "true", p -> p.withStdio(Stdio.RELAYED.withInput(new Route.File("/no/such")))))));
+        srun.toEnd(own(run(
+                step(2, "true", p -> p.withStdio(Stdio.RELAYED.withInput(new Route.File(work + "/absent")))))));
         assertEquals(
-                List.of("slurmstepd: error: Could not open stdin file /no/such: No such file or directory"),
+                List.of("slurmstepd: error: Could not open stdin file " + work + "/absent: No such file or directory"),
                 srun.notices);
         assertEquals(Map.of(0, new ExitStatus(1, 0), 1, new ExitStatus(1, 0)), srun.exits);
     }

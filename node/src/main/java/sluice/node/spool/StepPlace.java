@@ -19,6 +19,11 @@ public record StepPlace(String node, StepKey key) {
         return new StepPlace(parts.group(4), new StepKey(job, Integer.parseInt(parts.group(2)), step));
     }
 
+    @Override
+    public String toString() {
+        return key + " on " + node;
+    }
+
     String fileName() {
         return key.job() + "." + key.restarts() + "." + key.step().value() + "@" + node;
     }
