@@ -58,6 +58,8 @@ public enum Submitter {
         return switch (refusal.code()) {
             case MEMORY_UNAVAILABLE -> Optional.of("Memory specification can not be satisfied");
             case CPUS_UNAVAILABLE -> Optional.of("CPU count per node can not be satisfied");
+            case DISK_UNAVAILABLE -> Optional.of("Temporary disk specification can not be satisfied");
+            case PROCESSORS_UNAVAILABLE -> Optional.of("Socket, core and/or thread specification can not be satisfied");
             case INVALID_PARTITION -> unknownPartition(requests).map(name -> "invalid partition specified: " + name);
             default -> Optional.empty();
         };

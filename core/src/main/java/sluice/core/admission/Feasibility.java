@@ -1,6 +1,7 @@
 package sluice.core.admission;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,23 @@ import sluice.model.size.Sizes;
 
 /** Whether a request could ever run, on nodes that are all empty and in service, and if not, what is the matter. */
 final class Feasibility {
+    /** A part of a request, which is to blame if the rest fits without it. */
+    private record Culprit(String name, Code code, UnaryOperator<Resources> without) {}
+
+    private static final List<Culprit> CULPRITS = List.of(
+            new Culprit("so much memory", Code.NODE_CONFIGURATION, asked -> asked.withMemory(null)),
+            new Culprit("these generic resources", Code.NODE_CONFIGURATION, asked -> asked.withGres(GresRequest.NONE)),
+            new Culprit("these features", Code.NODE_CONFIGURATION, asked -> asked.withConstraint(null)),
+            new Culprit("so much temporary disk", Code.DISK_UNAVAILABLE, asked -> asked.withTmpDiskMiB(0)),
+            new Culprit(
+                    "such processors",
+                    Code.PROCESSORS_UNAVAILABLE,
+                    asked -> asked.withProcessors(Resources.Processors.ANY)),
+            new Culprit(
+                    "this choice of nodes",
+                    Code.NODE_CONFIGURATION,
+                    asked -> asked.withRequiredNodes(List.of()).withExcludedNodes(List.of())));
+
     private final Snapshot cluster;
     private final List<Partition> partitions;
 
@@ -147,17 +165,13 @@ final class Feasibility {
                                     Sizes.formatMiB(mostMemoryMiB)),
                     remedy);
         }
-        String culprit = "so many nodes and tasks";
-        if (memory != null && fit(asked.withMemory(null)) != null) culprit = "so much memory";
-        else if (!asked.gres().isEmpty() && fit(asked.withGres(GresRequest.NONE)) != null)
-            culprit = "these generic resources";
-        else if (asked.constraint() != null && fit(asked.withConstraint(null)) != null) culprit = "these features";
-        else if (asked.tmpDiskMiB() > 0 && fit(asked.withTmpDiskMiB(0)) != null) culprit = "so much temporary disk";
-        else if (fit(asked.withRequiredNodes(List.of()).withExcludedNodes(List.of())) != null)
-            culprit = "this choice of nodes";
+        Culprit culprit = CULPRITS.stream()
+                .filter(each -> fit(each.without().apply(asked)) != null)
+                .findFirst()
+                .orElse(new Culprit("so many nodes and tasks", Code.NODE_CONFIGURATION, each -> each));
         return new Refused(
-                Code.NODE_CONFIGURATION,
-                "Even when it is empty, " + where + " cannot give the job " + culprit + ".",
+                culprit.code(),
+                "Even when it is empty, " + where + " cannot give the job " + culprit.name() + ".",
                 remedy);
     }
 

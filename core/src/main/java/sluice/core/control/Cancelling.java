@@ -1,14 +1,17 @@
 package sluice.core.control;
 
+import java.util.Objects;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Signalling;
 import sluice.core.lifecycle.Stopping;
+import sluice.core.state.Eligibility;
 import sluice.core.state.Turn;
 import sluice.model.command.Action;
 import sluice.model.job.Ending;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
 import sluice.model.job.JobState;
+import sluice.model.job.Reason;
 import sluice.model.node.NodeOrder;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -23,10 +26,13 @@ final class Cancelling {
     private Cancelling() {}
 
     static void cancel(Turn turn, Caller caller, Job job, StopCause cause) {
+        // As in Slurm, a job that never ran keeps the reason for which it waited.
+        Reason obstacle = job.run() == null ? Eligibility.obstacle(job, turn.cluster(), turn.now()) : null;
         Stopping.stop(
                 turn,
                 job,
                 Ending.of(JobState.CANCELLED, turn.now())
+                        .withReason(Objects.requireNonNullElse(obstacle, Reason.NONE))
                         .withCancelledBy(caller.user().uid()),
                 cause,
                 null);

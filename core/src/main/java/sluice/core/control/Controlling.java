@@ -53,12 +53,8 @@ public final class Controlling {
                         .anyMatch(job -> job.array() != null && job.id().equals(target.id()))) {
             records.removeIf(job -> target.tasks() == null && !job.id().equals(target.id()));
         }
-        boolean stopping = action instanceof Action.Cancel
-                || action instanceof Action.Signal
-                || action instanceof Action.Abandon
-                || action instanceof Action.Relinquish;
-        Refusal last = Refusals.notLive(turn.cluster(), target, stopping ? Code.ALREADY_DONE : Code.JOB_FINISHED)
-                .refusal();
+        Refusal last =
+                Refusals.notLive(turn.cluster(), target, codeIfEnded(action)).refusal();
         boolean anyDone = false;
         for (Job before : records) {
             // An earlier record's change may have reached this one, as a leader's end does its components.
@@ -73,6 +69,14 @@ public final class Controlling {
             }
         }
         return anyDone ? null : last;
+    }
+
+    private static Code codeIfEnded(Action action) {
+        return switch (action) {
+            case Action.PutOnHold _, Action.Release _, Action.Requeue _, Action.Top _, Action.Update _ ->
+                Code.JOB_FINISHED;
+            default -> Code.ALREADY_DONE;
+        };
     }
 
     private void apply(Job job, JobRef target, Action action) {

@@ -72,6 +72,7 @@ final class Interrupting {
     /** As in Slurm, the job takes its CPUs back even if others have been given them meanwhile. */
     static void resume(Turn turn, Caller caller, Job job) {
         if (!caller.administrator()) throw Refusals.administratorsOnly("resume a job");
+        if (job.run() == null) throw Refusals.stillWaiting(job);
         if (!(job.phase() instanceof Phase.Suspended(Run run, Instant since))) {
             throw new Refused(
                     Code.JOB_NOT_SUSPENDED,

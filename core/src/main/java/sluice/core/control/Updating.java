@@ -46,6 +46,7 @@ final class Updating {
         Dependency dependency = update.dependency();
         if (job.run() != null && (dependency != null || !spec.equals(relabelled)))
             throw notWaiting(job, "What it asks for");
+        if (job.run() != null && update.account() != null) throw notWaiting(job, "Its account");
         if (dependency != null) Dependencies.check(turn, dependency, job);
         Job changed = job.withSpec(spec);
         if (job.run() == null && !spec.equals(withLabels(job.spec(), update)))

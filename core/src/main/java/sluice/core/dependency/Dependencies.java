@@ -69,7 +69,8 @@ public final class Dependencies {
 
     /** Saves a job whose dependency is new, given what has become of its parents' ended records. */
     public static void begin(Turn turn, Job job, Map<JobRef, Outcome> past) {
-        turn.save(job);
+        turn.save(job.withDependency(
+                rewrite(job.dependency(), each -> each.withWholeArray(namesAnArray(turn, each.parent())))));
         var records = new LinkedHashSet<>(List.of(job.id()));
         Function<JobRef, Outcome> outcomes = parent -> past.getOrDefault(parent, Outcome.NOTHING);
         for (JobRef parent : job.dependency().parents()) {
@@ -107,6 +108,15 @@ public final class Dependencies {
             JobId singleton = turn.state().dependents().firstSingletonLike(parent);
             if (singleton != null) decide(turn, singleton, _ -> Outcome.NOTHING);
         }
+    }
+
+    private static boolean namesAnArray(Turn turn, @Nullable JobRef parent) {
+        return parent != null
+                && parent.tasks() == null
+                && turn.cluster()
+                        .matching(parent)
+                        .limit(1)
+                        .anyMatch(job -> job.array() != null && job.family().equals(parent.id()));
     }
 
     /** Notes an outcome in the conditions on that parent, and returns the records that this has singled out. */

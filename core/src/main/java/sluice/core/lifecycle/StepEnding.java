@@ -87,7 +87,7 @@ public final class StepEnding {
                     && report.stoppedFor() == null
                     && report.at().isBefore(ending.at())) {
                 turn.save(job.withPhase(new Phase.Stopping(run, own, null)));
-            } else if (!wasLost(report)) {
+            } else if (ending.state() != JobState.NODE_FAIL && !wasLost(report)) {
                 turn.save(job.withPhase(new Phase.Stopping(run, ending.withExit(report.exit()), requeueAs)));
             }
         } else if (report.stoppedFor() == StopCause.TIME_LIMIT) {

@@ -10,6 +10,7 @@ import sluice.model.job.JobRef;
  * One condition of a dependency, and what is known of it so far.
  *
  * @param parent null for singleton
+ * @param wholeArray the parent is an array, which Slurm shows as {@code ID_*}
  * @param delayMinutes the wait of {@code after:ID+MINUTES}
  * @param failed it can never hold
  * @param parentFailed some of the parent, which may be an array, has ended badly
@@ -19,6 +20,7 @@ import sluice.model.job.JobRef;
 public record Condition(
         Type type,
         @Nullable JobRef parent,
+        boolean wholeArray,
         int delayMinutes,
         boolean failed,
         boolean parentFailed,
@@ -40,12 +42,15 @@ public record Condition(
     }
 
     public static Condition of(Type type, @Nullable JobRef parent, int delayMinutes) {
-        return new Condition(type, parent, delayMinutes, false, false, null);
+        return new Condition(type, parent, false, delayMinutes, false, false, null);
     }
 
     /** As it is written on a command line. */
     @Override
     public String toString() {
-        return type.word() + (parent == null ? "" : ":" + parent) + (delayMinutes > 0 ? "+" + delayMinutes : "");
+        return type.word()
+                + (parent == null ? "" : ":" + parent)
+                + (wholeArray ? "_*" : "")
+                + (delayMinutes > 0 ? "+" + delayMinutes : "");
     }
 }

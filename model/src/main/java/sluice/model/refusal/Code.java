@@ -27,6 +27,10 @@ public enum Code {
     MEMORY_UNAVAILABLE("Requested node configuration is not available"),
     /** Slurm precedes this one with "CPU count per node can not be satisfied". */
     CPUS_UNAVAILABLE("Requested node configuration is not available"),
+    /** Slurm precedes this one with "Temporary disk specification can not be satisfied". */
+    DISK_UNAVAILABLE("Requested node configuration is not available"),
+    /** Slurm precedes this one with "Socket, core and/or thread specification can not be satisfied". */
+    PROCESSORS_UNAVAILABLE("Requested node configuration is not available"),
     MEMORY_OVER_LIMIT("Memory required by task is not available"),
     TOO_MANY_CPUS("More processors requested than permitted"),
     NODES_BUSY("Requested nodes are busy"),
