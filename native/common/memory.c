@@ -11,13 +11,10 @@ void *resize(void *memory, size_t size) {
 }
 
 char *formatted(const char *format, ...) {
-    va_list values, again;
+    va_list values;
     va_start(values, format);
-    va_copy(again, values);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-    char *text = resize(NULL, size);
-    vsnprintf(text, size, format, again);
-    va_end(again);
+    char *text;
+    if (vasprintf(&text, format, values) < 0) fail_on_no_memory();
     va_end(values);
     return text;
 }

@@ -17,7 +17,7 @@ import sluice.model.signal.Signals;
 import sluice.model.step.StopCause;
 
 class StoppingTest extends Testbed {
-    private static final String WAIT = "echo $$ $PPID | tr ' ' '\\n' >up; while :; do sleep 300 & wait; done\n";
+    private static final String WAIT = "echo $$ $PPID | tr ' ' '\\n' >up; while :; do sleep 0.05 & wait; done\n";
 
     @Test
     void whatAScriptLeavesBehindIsKilled() throws Exception {
