@@ -86,10 +86,13 @@ public final class Columns<T> {
     }
 
     private Layout.Field<T> sized(Column<T> column, String size) {
-        // Slurm reads the width as a signed number, and pads a negative one as it does any other.
-        String unsigned = size.matches("(?s)-\\d.*") ? size.substring(1) : size;
+        boolean negative = size.matches("(?s)-\\d.*");
+        String unsigned = negative ? size.substring(1) : size;
         Width width = Width.read(unsigned);
-        return new Layout.Field<>(column, width.bytes(), width.right(), unsigned.substring(width.end()));
+        String suffix = unsigned.substring(width.end());
+        // To Slurm a negative width means the whole value and one space.
+        if (negative) return new Layout.Field<>(column, 0, false, " " + suffix);
+        return new Layout.Field<>(column, width.bytes(), width.right(), suffix);
     }
 
     /**
