@@ -12,6 +12,7 @@ import sluice.model.resource.NodeShare;
  * @param responding its agent has registered
  * @param allocated the sum of its jobs' shares
  * @param completing some job on it is stopping
+ * @param vitals null if its agent has not told them
  */
 public record NodeView(
         NodeConfig config,
@@ -19,4 +20,5 @@ public record NodeView(
         boolean responding,
         NodeShare allocated,
         boolean completing,
-        List<String> partitions) {}
+        List<String> partitions,
+        @Nullable Vitals vitals) {}

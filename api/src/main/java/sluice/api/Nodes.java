@@ -1,6 +1,7 @@
 package sluice.api;
 
 import java.util.List;
+import java.util.Optional;
 import sluice.model.blob.BlobId;
 import sluice.model.node.NodeOrder;
 import sluice.model.text.Bytes;
@@ -9,6 +10,11 @@ import sluice.model.text.Bytes;
 public interface Nodes extends StepAccess {
     /** Takes the orders of one commit, and returns without waiting for them to be carried out. */
     void deliver(List<NodeOrder> orders, Blobs blobs);
+
+    /** What is known of a node's machine, without waiting for it. */
+    default Optional<Vitals> vitals(String node) {
+        return Optional.empty();
+    }
 
     /** The scripts and environments that launches name. */
     interface Blobs {

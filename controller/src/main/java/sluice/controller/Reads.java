@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
 import sluice.api.NodeView;
+import sluice.api.Nodes;
 import sluice.core.schedule.Verdict;
 import sluice.core.schedule.View;
 import sluice.core.state.Node;
@@ -83,7 +84,7 @@ final class Reads {
         history.read(filter, (job, steps) -> reader.accept(new JobRecord(describe(view, job, now), steps)));
     }
 
-    List<NodeView> nodes() {
+    List<NodeView> nodes(Nodes agents) {
         Snapshot cluster = cluster();
         Map<String, List<String>> partitions = new HashMap<>();
         for (Partition partition : cluster.config().partitions()) {
@@ -102,7 +103,8 @@ final class Reads {
                         node.tenants().stream()
                                 .map(tenant -> cluster.job(tenant.job()))
                                 .anyMatch(job -> job != null && job.ending() != null),
-                        partitions.getOrDefault(node.name(), List.of())))
+                        partitions.getOrDefault(node.name(), List.of()),
+                        node.responding() ? agents.vitals(node.name()).orElse(null) : null))
                 .toList();
     }
 

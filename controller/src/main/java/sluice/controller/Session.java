@@ -45,7 +45,7 @@ final class Session implements Cluster {
             Nodes.Blobs contents,
             Watchers watchers,
             Attendance attendance,
-            StepAccess steps,
+            Nodes nodes,
             Users users) {}
 
     Session(Services services, Caller caller, String invocationId) {
@@ -128,7 +128,7 @@ final class Session implements Cluster {
 
     @Override
     public List<NodeView> nodes() {
-        return services.reads().nodes();
+        return services.reads().nodes(services.nodes());
     }
 
     @Override
@@ -155,13 +155,13 @@ final class Session implements Cluster {
     @Override
     public MpiChannel coordinate(StepKey step, String node) {
         privateJob(step.job());
-        return services.steps().coordinate(step, node);
+        return services.nodes().coordinate(step, node);
     }
 
     @Override
     public StepChannel attach(StepKey step, String node, StepAccess.Role role, long fromOffset) {
         privateJob(step.job());
-        return services.steps().attach(step, node, role, fromOffset);
+        return services.nodes().attach(step, node, role, fromOffset);
     }
 
     @Override
@@ -169,7 +169,7 @@ final class Session implements Cluster {
         privateJob(key.job());
         return step(key)
                 .map(step -> step.unfinished().stream()
-                        .map(node -> services.steps().sample(key, node))
+                        .map(node -> services.nodes().sample(key, node))
                         .reduce(new Reading(step.usage(), List.of()), Reading::plus))
                 .orElse(Reading.NONE);
     }

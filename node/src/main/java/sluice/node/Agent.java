@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
 import sluice.api.Nodes;
 import sluice.api.StepChannel;
+import sluice.api.Vitals;
 import sluice.api.mpi.MpiChannel;
 import sluice.model.config.NodeConfig;
 import sluice.model.node.NodeOrder;
@@ -38,6 +40,7 @@ public final class Agent implements Nodes, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Agent.class.getName());
 
     private final AgentSettings settings;
+    private final VitalsGauge gauge = new VitalsGauge();
     private final Map<StepPlace, Supervision> steps = new ConcurrentHashMap<>();
     private final ExecutorService janitor = Executors.newVirtualThreadPerTaskExecutor();
 
@@ -179,6 +182,11 @@ public final class Agent implements Nodes, AutoCloseable {
     @Override
     public MpiChannel coordinate(StepKey step, String node) {
         return MpiChannel.ENDED;
+    }
+
+    @Override
+    public Optional<Vitals> vitals(String node) {
+        return gauge.read();
     }
 
     @Override

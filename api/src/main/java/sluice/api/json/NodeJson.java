@@ -5,10 +5,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import sluice.api.GresText;
 import sluice.api.NodeState;
 import sluice.api.NodeView;
 import sluice.api.SlurmVersion;
+import sluice.api.Vitals;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
@@ -52,17 +54,29 @@ final class NodeJson {
         json.text("tres", Tres.ofNode(config));
         json.text("tres_used", Tres.ofShare(allocated));
         json.decimal("tres_weighted", allocated.cpus());
-        json.text("operating_system", "Linux");
+        machine(json, Optional.ofNullable(node.vitals()));
         json.text("version", SlurmVersion.RELEASE);
         unset(json);
     }
 
+    private static void machine(Json json, Optional<Vitals> vitals) {
+        json.text("architecture", vitals.map(Vitals::architecture).orElse(""));
+        json.text("operating_system", vitals.map(Vitals::system).orElse(""));
+        json.number("cpu_load", vitals.map(NodeJson::loadInHundredths).orElse(0L));
+        json.optional("free_mem", vitals.map(Vitals::freeMemoryMiB).orElse(null));
+        json.time("boot_time", vitals.map(Vitals::booted).orElse(null));
+        json.time("slurmd_start_time", vitals.map(Vitals::agentStarted).orElse(null));
+    }
+
+    private static long loadInHundredths(Vitals vitals) {
+        return Math.round(vitals.load() * 100);
+    }
+
     private static void unset(Json json) {
-        json.emptyTexts("architecture burstbuffer_network_address cluster_name specialized_cpus extra gpu_spec"
+        json.emptyTexts("burstbuffer_network_address cluster_name specialized_cpus extra gpu_spec"
                 + " instance_id instance_type mcs_label owner comment reservation");
-        json.zeros("specialized_cores cpu_binding cpu_load specialized_memory port res_cores_per_gpu");
-        json.unset("free_mem");
-        for (String key : List.of("boot_time", "last_busy", "resume_after", "slurmd_start_time")) json.time(key, null);
+        json.zeros("specialized_cores cpu_binding specialized_memory port res_cores_per_gpu");
+        for (String key : List.of("last_busy", "resume_after")) json.time(key, null);
         json.texts("next_state_after_reboot", List.of("INVALID"));
         json.object("energy", () -> {
             json.zeros("average_watts base_consumed_energy consumed_energy previous_consumed_energy last_collected");
@@ -103,7 +117,20 @@ final class NodeJson {
         json.object("weight", () -> range(json, config.weight()));
         json.object("memory", () -> {
             range(json, config.memoryMiB());
-            json.object("free", () -> json.unset("minimum maximum"));
+            json.object("free", () -> {
+                json.optional(
+                        "minimum",
+                        vitals(nodes)
+                                .map(Vitals::freeMemoryMiB)
+                                .min(Long::compare)
+                                .orElse(null));
+                json.optional(
+                        "maximum",
+                        vitals(nodes)
+                                .map(Vitals::freeMemoryMiB)
+                                .max(Long::compare)
+                                .orElse(null));
+            });
             json.number("allocated", first.allocated().memoryMiB());
         });
         json.object("features", () -> {
@@ -147,8 +174,19 @@ final class NodeJson {
         json.number("other", state.isOutOfService() ? free : 0);
         json.number("total", total);
         range(json, each);
-        json.object("load", () -> range(json, 0));
+        json.object("load", () -> {
+            json.number(
+                    "minimum",
+                    vitals(nodes).mapToLong(NodeJson::loadInHundredths).min().orElse(0));
+            json.number(
+                    "maximum",
+                    vitals(nodes).mapToLong(NodeJson::loadInHundredths).max().orElse(0));
+        });
         json.object("per_node", () -> json.infinite("max"));
+    }
+
+    private static Stream<Vitals> vitals(List<NodeView> nodes) {
+        return nodes.stream().flatMap(node -> Stream.ofNullable(node.vitals()));
     }
 
     private static int idleCpus(NodeView node) {

@@ -4,12 +4,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.api.GresText;
 import sluice.api.NodeState;
 import sluice.api.NodeView;
 import sluice.api.SlurmVersion;
+import sluice.api.Vitals;
 import sluice.cli.table.Viewing;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
@@ -43,23 +45,28 @@ final class ShowNodes {
     private static Stanza stanza(NodeView node, Viewing viewing, boolean details) {
         NodeConfig config = node.config();
         String features = config.features().isEmpty() ? null : String.join(",", config.features());
-        var out = new Stanza()
-                .line("NodeName", config.name())
-                .and("CoresPerSocket", config.coresPerSocket() + " ")
+        Optional<Vitals> vitals = Optional.ofNullable(node.vitals());
+        var out = new Stanza().line("NodeName", config.name());
+        vitals.ifPresent(known -> out.and("Arch", known.architecture()));
+        out.and("CoresPerSocket", config.coresPerSocket() + " ")
                 .line("CPUAlloc", node.allocated().cpus())
                 .and("CPUEfctv", config.cpus())
                 .and("CPUTot", config.cpus())
-                .and("CPULoad", "N/A")
+                .and("CPULoad", vitals.map(Vitals::loadText).orElse("N/A"))
                 .line("AvailableFeatures", features)
                 .line("ActiveFeatures", features)
                 .line("Gres", GresText.configured(config.gres()));
         if (details) out.line("GresDrain", "N/A").line("GresUsed", GresText.used(node, viewing.config()));
         out.line("NodeAddr", config.address())
                 .and("NodeHostName", config.hostname())
-                .and("Version", SlurmVersion.RELEASE)
-                .line("RealMemory", config.memoryMiB())
+                .and("Version", SlurmVersion.RELEASE);
+        vitals.ifPresent(known -> out.line("OS", known.system() + " "));
+        out.line("RealMemory", config.memoryMiB())
                 .and("AllocMem", node.allocated().memoryMiB())
-                .and("FreeMem", "N/A")
+                .and(
+                        "FreeMem",
+                        vitals.map(known -> Long.toString(known.freeMemoryMiB()))
+                                .orElse("N/A"))
                 .and("Sockets", config.sockets())
                 .and("Boards", 1)
                 .line("State", String.join("+", NodeState.of(node).names()))
@@ -69,8 +76,10 @@ final class ShowNodes {
                 .and("Owner", "N/A")
                 .and("MCS_label", "N/A");
         if (!node.partitions().isEmpty()) out.line("Partitions", String.join(",", node.partitions()) + " ");
-        out.line("BootTime", "None")
-                .and("SlurmdStartTime", "None")
+        out.line("BootTime", viewing.time(vitals.map(Vitals::booted).orElse(null), "None"))
+                .and(
+                        "SlurmdStartTime",
+                        viewing.time(vitals.map(Vitals::agentStarted).orElse(null), "None"))
                 .line("LastBusyTime", "Unknown")
                 .and("ResumeAfterTime", "None")
                 .line("CfgTRES", Tres.ofNode(config))

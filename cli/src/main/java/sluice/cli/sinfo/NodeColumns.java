@@ -11,12 +11,14 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.api.GresText;
 import sluice.api.NodeState;
 import sluice.api.SlurmVersion;
+import sluice.api.Vitals;
 import sluice.cli.table.Column;
 import sluice.cli.table.Columns;
 import sluice.model.config.NodeConfig;
@@ -78,6 +80,8 @@ final class NodeColumns {
 
     /** These part nodes only under --exact. */
     static final List<Column<NodeGroup>> SIZES = List.of(
+            vital('e', "FreeMem", "FREE_MEM", Vitals::freeMemoryMiB, vitals -> Long.toString(vitals.freeMemoryMiB())),
+            vital('O', "CPUsLoad", "CPU_LOAD", Vitals::load, Vitals::loadText),
             size('c', "CPUs", "CPUS", NodeConfig::cpus),
             size('m', "Memory", "MEMORY", NodeConfig::memoryMiB),
             size('d', "Disk", "TMP_DISK", NodeConfig::tmpDiskMiB),
@@ -203,8 +207,6 @@ final class NodeColumns {
     private static List<Column<NodeGroup>> absent() {
         return List.of(
                 unset('B', "MaxCPUsPerNode", "MAX_CPUS_PER_NODE", "UNLIMITED"),
-                unset('e', "FreeMem", "FREE_MEM", "N/A"),
-                unset('O', "CPUsLoad", "CPU_LOAD", "N/A"),
                 unset('g', "Groups", "GROUPS", "all"),
                 unset('i', "Reservation", "RESERVATION", ""),
                 unset('I', "PriorityJobFactor", "PRIO_JOB_FACTOR", "1"),
@@ -220,6 +222,28 @@ final class NodeColumns {
     private static Column<NodeGroup> size(char letter, String name, String header, ToLongFunction<NodeConfig> size) {
         return Column.<NodeGroup>text(letter, name, header, g -> g.atLeast(size))
                 .sortedBy(g -> g.least(size));
+    }
+
+    /** A measurement, as a range if the nodes differ. */
+    private static Column<NodeGroup> vital(
+            char letter, String name, String header, ToDoubleFunction<Vitals> value, Function<Vitals, String> shown) {
+        Function<NodeGroup, List<Vitals>> rising = g -> g.nodes().stream()
+                .flatMap(node -> Stream.ofNullable(node.vitals()))
+                .sorted(Comparator.comparingDouble(value))
+                .toList();
+        return Column.<NodeGroup>text(
+                        letter,
+                        name,
+                        header,
+                        g -> range(
+                                rising.apply(g).stream().map(shown).distinct().toList()))
+                .sortedAs(Comparator.comparingDouble(g ->
+                        rising.apply(g).stream().mapToDouble(value).findFirst().orElse(0)));
+    }
+
+    private static String range(List<String> rising) {
+        if (rising.isEmpty()) return "N/A";
+        return rising.size() == 1 ? rising.getFirst() : rising.getFirst() + "-" + rising.getLast();
     }
 
     private static Column<NodeGroup> state(char letter, String name, String header, Function<NodeState, String> word) {

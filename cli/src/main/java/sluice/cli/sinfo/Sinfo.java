@@ -70,23 +70,24 @@ public final class Sinfo implements UserCommand {
     }
 
     private static String usualFormat(SinfoOptions options, Cluster cluster) {
-        String partition = fitting(shown(options, cluster).stream()
-                        .mapToInt(each -> each.name().length() + (each.isDefault() ? 1 : 0)))
-                + "P";
+        int partitionWidth = fitting(
+                shown(options, cluster).stream().mapToInt(each -> each.name().length() + (each.isDefault() ? 1 : 0)));
+        String partition = "%" + partitionWidth + "P";
         boolean detailed = options.listing.detailed();
         if (options.summary) return partition + " %.5a %.10l %.16F %N";
         if (options.nodeRows) {
-            String node = fitting(cluster.config().nodes().stream()
-                            .mapToInt(each -> each.name().length())) + "N";
-            return node + " %.6D " + partition + (detailed ? " %.11T %4c %.8z %.6m %.8d %.6w %.8f %20E" : " %6t");
+            int nodeWidth = fitting(cluster.config().nodes().stream()
+                    .mapToInt(each -> each.name().length()));
+            return "%" + nodeWidth + "N %.6D %." + partitionWidth
+                    + (detailed ? "P %.11T %4c %.8z %.6m %.8d %.6w %.8f %20E" : "P %6t");
         }
         if (options.reasons) return detailed ? "%20E %12U %19H %6t %N" : "%20E %9u %19H %N";
         return partition
                 + (detailed ? " %.5a %.10l %.10s %.4r %.8h %.10g %.6D %.11T %.11i %N" : " %.5a %.10l %.6D %.6t %N");
     }
 
-    private static String fitting(IntStream lengths) {
-        return "%" + lengths.reduce(NAME_WIDTH, Math::max);
+    private static int fitting(IntStream lengths) {
+        return lengths.reduce(NAME_WIDTH, Math::max);
     }
 
     private static List<Partition> shown(SinfoOptions options, Cluster cluster) {
