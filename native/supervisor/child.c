@@ -15,6 +15,7 @@
 
 #include "../common/memory.h"
 #include "io.h"
+#include "pmi.h"
 
 enum { MAX_HOOK_OUTPUT_BYTES = 4 << 20 };
 
@@ -140,6 +141,7 @@ pid_t child_start_program(const struct task *task, int failure_pipe) {
     pid_t child = fork_for(task, task->spec->routes[STDIN_FILENO].kind == ROUTE_TERMINAL);
     if (child != 0) return child;
     if (*spec.prolog) obey_prolog(run_hook(spec.prolog, spec.prolog_message));
+    pmi_inherit();
     set_limits();
     int error = exec_program(task->spec);
     char *cause = complain(task->spec->exec_message, strerror(error));

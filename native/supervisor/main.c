@@ -35,7 +35,7 @@ static void reset_signals(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-// A supervisor has up to three pipes for each task.
+// A supervisor has up to three pipes and a socket for each task.
 static void allow_many_files(void) {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);

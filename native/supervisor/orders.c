@@ -4,6 +4,8 @@
 
 #include "files.h"
 #include "input.h"
+#include "journal.h"
+#include "pmi.h"
 #include "protocol.h"
 #include "relay.h"
 #include "stop.h"
@@ -79,6 +81,15 @@ bool orders_obey(struct peer *peer, struct slice frame) {
         break;
     case FRAME_RESIZE:
         terminal_resize(frame);
+        break;
+    case FRAME_JOURNAL_FOLLOW:
+        journal_follow(peer);
+        break;
+    case FRAME_JOURNAL_ADD:
+        journal_add(frame);
+        break;
+    case FRAME_PMI_REPLY:
+        pmi_reply(frame);
         break;
     default:
         break;

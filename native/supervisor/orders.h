@@ -11,6 +11,8 @@ struct peer {
     bool held_up;   // Its next frame is input for which there is no room yet.
     bool following; // It gets the relay's frames from `position` on, and no replies.
     uint64_t position;
+    bool reads_journal; // It gets the entries from `journal_position` on, among its replies.
+    size_t journal_position;
 };
 
 // Returns false if the frame has to wait.

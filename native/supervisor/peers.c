@@ -9,6 +9,7 @@
 
 #include "events.h"
 #include "io.h"
+#include "journal.h"
 #include "orders.h"
 #include "protocol.h"
 #include "relay.h"
@@ -31,6 +32,7 @@ static void add(int fd) {
 void peers_start(int connection) {
     fcntl(connection, F_SETFL, O_NONBLOCK);
     add(connection);
+    if (spec.relayed) journal_follow(&peers[0]);
 }
 
 static void on_connection(void *unused) {
@@ -49,8 +51,9 @@ static size_t send_some(struct peer *peer, const void *bytes, size_t count) {
 // Returns whether more is to be sent.
 static bool flush(struct peer *peer) {
     if (!peer->following) {
+        bool more_entries = journal_feed(peer);
         buffer_drop_front(&peer->replies, send_some(peer, peer->replies.bytes, peer->replies.length));
-        return peer->replies.length > 0;
+        return more_entries || peer->replies.length > 0;
     }
     struct slice unsent;
     if (!relay_from(peer->position, &unsent)) {
@@ -107,6 +110,12 @@ void peers_advance(void) {
         short events = (short)((flush(peer) ? POLLOUT : 0) | (peer->held_up ? 0 : POLLIN));
         if (peer->fd >= 0) watch(peer->fd, events, on_ready, peer);
     }
+}
+
+bool peers_have_journal(void) {
+    for (struct peer *peer = peers; peer < peers + peer_count; peer++)
+        if (peer->fd >= 0 && peer->reads_journal && (journal_feed(peer) || peer->replies.length > 0)) return false;
+    return true;
 }
 
 void peers_farewell(const struct buffer *exit_record) {

@@ -20,6 +20,9 @@ enum frame_type {
     FRAME_ACKNOWLEDGE = 8,
     FRAME_INPUT = 9,
     FRAME_RESIZE = 10,
+    FRAME_JOURNAL_FOLLOW = 32,
+    FRAME_JOURNAL_ADD = 33,
+    FRAME_PMI_REPLY = 34,
     // From it.
     FRAME_REFUSED = 64,
     FRAME_LISTENING = 65,
@@ -29,6 +32,10 @@ enum frame_type {
     FRAME_DATA = 69,
     FRAME_NOTICE = 70,
     FRAME_TASK_ENDED = 71,
+    FRAME_JOURNAL_LENGTH = 96,
+    FRAME_JOURNAL_ENTRY = 97,
+    FRAME_JOURNAL_TASK_ENDED = 98,
+    FRAME_PMI_REQUEST = 99,
 };
 
 // Starts a frame at the end of the buffer, and returns what frame_end needs once the fields are put.

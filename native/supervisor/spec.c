@@ -94,6 +94,8 @@ void spec_receive(int connection) {
     spec.message_prefix = take_string(from);
     take_setting(from);
     take_streams(from);
+    spec.journal_opening = take_bytes(from);
+    spec.pmi_descriptor = (int)take_u32(from);
     spec.tasks = take_array(from, &spec.task_count, sizeof *spec.tasks);
     for (uint32_t i = 0; i < spec.task_count; i++) take_task(from, &spec.tasks[i]);
 }

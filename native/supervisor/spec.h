@@ -55,6 +55,8 @@ struct spec {
     uint32_t file_count;
     struct file_spec *files;
     struct route notes;
+    struct slice journal_opening;
+    int pmi_descriptor; // Where a task has its PMI socket; 0 for none.
     uint32_t task_count;
     struct task_spec *tasks;
 };

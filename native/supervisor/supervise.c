@@ -16,6 +16,7 @@
 #include "input.h"
 #include "output.h"
 #include "peers.h"
+#include "pmi.h"
 #include "protocol.h"
 #include "relay.h"
 #include "spec.h"
@@ -65,7 +66,8 @@ static bool serve_round(void) {
     output_advance();
     input_advance();
     peers_advance();
-    if (stop_finished()) return false;
+    pmi_advance();
+    if (stop_finished() && (stop_ordered() || peers_have_journal())) return false;
     await_events();
     return true;
 }

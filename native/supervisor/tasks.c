@@ -14,6 +14,7 @@
 #include "input.h"
 #include "io.h"
 #include "output.h"
+#include "pmi.h"
 #include "stop.h"
 #include "terminal.h"
 #include "usage.h"
@@ -33,6 +34,7 @@ void tasks_prepare(void) {
     usage_prepare();
     output_prepare();
     input_prepare();
+    pmi_prepare();
 }
 
 static void hand_over(uint32_t index, int fd, int our_end) {
@@ -80,7 +82,9 @@ static bool start(uint32_t index) {
     struct task *task = &tasks[index];
     for (int fd = 0; fd < 3; fd++)
         if (!connect_stream(index, fd)) return false;
+    if (!pmi_connect(index)) return false;
     task->pid = task->group = child_start_program(task, failure_pipe[1]);
+    pmi_forked();
     if (task->pid < 0) return false;
     task->phase = TASK_RUNNING;
     have_processes = true;
@@ -93,6 +97,7 @@ static void end(uint32_t index) {
     release_ends(&tasks[index]);
     input_remove(index);
     output_task_ended(index);
+    pmi_task_ended(index);
     ended_count++;
 }
 

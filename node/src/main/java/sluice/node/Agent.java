@@ -181,7 +181,8 @@ public final class Agent implements Nodes, AutoCloseable {
 
     @Override
     public MpiChannel coordinate(StepKey step, String node) {
-        return MpiChannel.ENDED;
+        Supervision found = step.step().isBatch() ? null : find(step, node);
+        return found == null ? MpiChannel.ENDED : found.coordinate();
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
+import sluice.api.mpi.MpiChannel;
 import sluice.model.job.ExitStatus;
 import sluice.model.node.NodeReport;
 import sluice.model.step.Reading;
@@ -20,6 +21,8 @@ import sluice.model.step.StopCause;
 import sluice.model.step.Usage;
 import sluice.node.launch.Messages;
 import sluice.node.launch.Specs;
+import sluice.node.mpi.Exchange;
+import sluice.node.mpi.Journal;
 import sluice.node.protocol.Frame;
 import sluice.node.protocol.Link;
 import sluice.node.protocol.Orders;
@@ -50,6 +53,7 @@ final class Supervision {
     private final Machine machine;
     private final StepPlace place;
     private final Claim.Terms terms;
+    private final Exchange exchange = new Exchange();
     private final Outbox outbox = new Outbox();
     private final Thread thread = Thread.ofVirtual().unstarted(this::run);
 
@@ -79,6 +83,7 @@ final class Supervision {
     Supervision(Machine machine, StepPlace place, NodeReport.StepEnded ended) {
         this(machine, place, Claim.Terms.NONE, null);
         this.ended = ended;
+        exchange.end();
     }
 
     void start() {
@@ -87,6 +92,10 @@ final class Supervision {
 
     synchronized NodeReport.@Nullable StepEnded ended() {
         return ended;
+    }
+
+    MpiChannel coordinate() {
+        return exchange.open();
     }
 
     synchronized void stop(StopCause cause) {
@@ -197,7 +206,9 @@ final class Supervision {
 
     private NodeReport.@Nullable StepEnded adopt() {
         try {
-            return follow(machine.launcher().connect(machine.spool().socket(place)), null);
+            Link supervisor = machine.launcher().connect(machine.spool().socket(place));
+            supervisor.send(Orders.followJournal());
+            return follow(supervisor, null);
         } catch (IOException notListeningYet) {
             return null;
         }
@@ -209,9 +220,10 @@ final class Supervision {
             if (!linkTo(supervisor, spec == null)) return null;
             if (spec != null) supervisor.send(spec);
             outbox.sendOver(supervisor);
+            var journal = new Journal(place.node(), exchange, supervisor);
             for (Frame frame = supervisor.receive(); frame != null; frame = supervisor.receive()) {
                 if (frame.type() == Frame.ENDED) return Results.ended(place.node(), place.key(), frame.fields());
-                hear(frame);
+                if (!journal.take(frame)) hear(frame);
             }
             return null;
         } finally {
@@ -274,6 +286,7 @@ final class Supervision {
             if (nextSample != null) nextSample.complete(Reading.NONE);
             notifyAll();
         }
+        exchange.end();
         machine.reports().accept(end);
         try {
             if (terms.script() != null) machine.scripts().release(terms.script());

@@ -33,6 +33,9 @@ public final class Relay implements AutoCloseable {
     /** Gets all but {@link StepOutput.End}, one at a time, within {@link Terminal#atomically}. It must not block. */
     public interface Sink {
         void accept(Lane lane, StepOutput output);
+
+        /** Comes before a task's end is acknowledged, after which its node may finish. This one may block. */
+        default void beforeRelease() {}
     }
 
     private final Context context;
@@ -127,8 +130,10 @@ public final class Relay implements AutoCloseable {
             pieces.forEach(piece -> sink.accept(lane, piece));
             terminal.remember(offsetKey, Long.toString(offset));
         });
-        if (pieces.stream().anyMatch(StepOutput.TaskEnded.class::isInstance)) mailbox.wake();
+        boolean taskEnded = pieces.stream().anyMatch(StepOutput.TaskEnded.class::isInstance);
+        if (taskEnded) mailbox.wake();
         terminal.flush();
+        if (taskEnded) sink.beforeRelease();
         channel.acknowledge(offset);
         return !last;
     }

@@ -15,6 +15,8 @@ import sluice.api.StepAccess;
 import sluice.api.StepOutput;
 import sluice.cli.command.Context;
 import sluice.cli.command.Mailbox;
+import sluice.cli.mpi.Coordinator;
+import sluice.cli.mpi.Verdict;
 import sluice.cli.relay.InputForwarder;
 import sluice.cli.relay.Lane;
 import sluice.cli.relay.OwnedSteps;
@@ -37,7 +39,7 @@ import sluice.model.time.TimeLimit;
  * decisions are made on srun's own thread, which never waits for the caller's output. It returns once the controller has
  * recorded the step's end and the last byte has reached the caller.
  */
-final class RunningStep {
+final class RunningStep implements Relay.Sink {
     /** Tasks that fail together are given this long to do so, and are then named in one line. */
     private static final Duration FAILING_TOGETHER = Duration.ofMillis(100);
 
@@ -48,6 +50,7 @@ final class RunningStep {
         NAME_FAILURES,
         KILL_ON_BAD_EXIT,
         WAIT,
+        RANK_LOST,
         GIVE_UP
     }
 
@@ -64,6 +67,8 @@ final class RunningStep {
     private final TaskBoard board;
     private final Voice voice;
     private final Interrupts interrupts;
+    private final Coordinator coordinator;
+    private final MpiEnding mpiEnding;
     private final Map<Timer, Instant> timers = new EnumMap<>(Timer.class);
     private final Set<Timer> everSet = EnumSet.noneOf(Timer.class);
 
@@ -87,6 +92,9 @@ final class RunningStep {
         board = new TaskBoard(terminal, lanes);
         voice = new Voice(terminal, printer, mailbox, first.request.quiet());
         interrupts = new Interrupts(first);
+        mpiEnding = new MpiEnding(terminal, steps, voice);
+        coordinator = new Coordinator(
+                context.cluster(), lanes, parts.stream().anyMatch(part -> part.survivesBadExit), mailbox);
     }
 
     /** Returns what srun is to exit with. */
@@ -95,7 +103,8 @@ final class RunningStep {
             terminal.catchSignals(Set.of(Signals.WINCH));
             terminal.enterRawMode();
         }
-        try (var relay = new Relay(context, lanes, StepAccess.Role.OWNER, this::take, mailbox)) {
+        try (coordinator;
+                var relay = new Relay(context, lanes, StepAccess.Role.OWNER, this, mailbox)) {
             var input = new InputForwarder(terminal, relay, lanesWithInput(), mailbox, true);
             input.start();
             while (!isOver(relay)) {
@@ -113,7 +122,13 @@ final class RunningStep {
         return verdict();
     }
 
-    private void take(Lane lane, StepOutput output) {
+    @Override
+    public void beforeRelease() {
+        coordinator.awaitDeliveries();
+    }
+
+    @Override
+    public void accept(Lane lane, StepOutput output) {
         // A reader that has had enough is no fault to report.
         if (output instanceof StepOutput.Notice && endedBySignal == Signals.PIPE) return;
         printer.print(lane, output);
@@ -121,8 +136,11 @@ final class RunningStep {
     }
 
     private boolean isOver(Relay relay) {
+        boolean coordinated = coordinator.isDone();
+        heedCoordinator(false);
         List<Step> current = steps.current();
         if (!stoppedForBadExit
+                && mpiEnding.exit() == null
                 && endedBySignal != Signals.PIPE
                 && current.stream().anyMatch(RunningStep::wasStopped)) {
             voice.informOnce(
@@ -131,10 +149,23 @@ final class RunningStep {
         }
         if (current.stream().anyMatch(step -> step.ending() == null)) return false;
         // A node that has failed may never close its channel.
-        if (current.stream().anyMatch(step -> step.state() == JobState.NODE_FAIL)) relay.close();
-        if (!relay.isDrained()) return false;
+        if (current.stream().anyMatch(step -> step.state() == JobState.NODE_FAIL)) {
+            relay.close();
+            coordinator.close();
+        }
+        if (!relay.isDrained() || !coordinated) return false;
         nameFailures();
         return voice.isSilent();
+    }
+
+    /** A lost rank is no reason to end a step whose tasks are ending anyway. */
+    private void heedCoordinator(boolean graceIsOver) {
+        Verdict verdict = coordinator.verdict();
+        if (verdict == null || endedBySignal != 0) return;
+        if (verdict.kind() != Verdict.Kind.RANK_LOST) mpiEnding.carryOut(verdict);
+        else if (!graceIsOver) set(Timer.RANK_LOST, MpiEnding.GRACE);
+        else if (!board.allEnded() && steps.current().stream().noneMatch(RunningStep::wasStopped))
+            mpiEnding.carryOut(verdict);
     }
 
     private void obey(int signal) {
@@ -207,6 +238,7 @@ final class RunningStep {
                 case NAME_FAILURES -> nameFailures();
                 case KILL_ON_BAD_EXIT -> stopForBadExit();
                 case WAIT -> stopStragglers();
+                case RANK_LOST -> heedCoordinator(true);
                 case GIVE_UP -> leave(endedBySignal != 0 ? endedBySignal : Signals.KILL);
             }
         }
@@ -235,6 +267,8 @@ final class RunningStep {
     /** A task whose end was never heard of did not succeed, whatever the others did. */
     private ExitStatus verdict() {
         if (endedBySignal != 0) return new ExitStatus(0, endedBySignal);
+        ExitStatus ofMpi = mpiEnding.exit();
+        if (ofMpi != null) return ofMpi;
         List<Step> ended = steps.current();
         ExitStatus exit = ended.stream().map(Step::exit).reduce(board.worst(), ExitStatus::worse);
         if (board.allEnded()) return exit;

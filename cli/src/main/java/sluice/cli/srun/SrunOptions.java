@@ -91,12 +91,10 @@ final class SrunOptions {
 
     private static final List<Option<SrunSettings>> ENDINGS = List.of(
             Option.<SrunSettings>optionalValue(
-                            'K',
-                            "kill-on-bad-exit",
-                            "0|1",
-                            "end the step when a task fails",
-                            (srun, text) -> srun.killOnBadExit =
-                                    text.isEmpty() || Values.number("--kill-on-bad-exit", text, 0) > 0)
+                            'K', "kill-on-bad-exit", "0|1", "end the step when a task fails", (srun, text) -> {
+                                srun.killOnBadExit = text.isEmpty() || Values.number("--kill-on-bad-exit", text, 0) > 0;
+                                srun.survivesBadExit = !srun.killOnBadExit;
+                            })
                     .variable("SLURM_KILL_BAD_EXIT"),
             value(
                             'W',

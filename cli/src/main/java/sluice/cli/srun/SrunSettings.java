@@ -42,6 +42,10 @@ final class SrunSettings {
     Mpi mpi;
 
     boolean killOnBadExit;
+
+    /** -K0 was given, which also lets MPI ranks outlive one that crashes. */
+    boolean survivesBadExit;
+
     int waitSeconds;
     boolean disableStatus;
     boolean quitOnInterrupt;

@@ -27,6 +27,7 @@ import sluice.model.step.StepSpec;
 import sluice.model.text.Bytes;
 import sluice.model.text.FilePaths;
 import sluice.model.user.User;
+import sluice.node.mpi.MpiLaunch;
 import sluice.node.protocol.Spec;
 import sluice.node.spool.Claim;
 import sluice.node.spool.Scripts;
@@ -104,6 +105,8 @@ public final class Specs {
 
         StepSpec step = launch.step().spec();
         Program program = step == null ? programOf(launch.job()) : step.program();
+        var mpi = new MpiLaunch(launch, program.mpi());
+        mpi.addShared(variables);
         var streams = new TaskStreams(
                 program.stdio(),
                 position.nodes().size() > 1,
@@ -115,7 +118,9 @@ public final class Specs {
             Spec.Exec exec = step == null ? scriptCommand(request) : TaskCommands.ofRank(program, rank, searchPath);
             commandPath.keepFirst(variables, exec.arguments());
             String label = program.stdio().label() ? position.label(rank) : "";
-            tasks.add(new Spec.Task(rank, label, streams.ofTask(rank), exec, taskVariables.ofTask(tasks.size(), rank)));
+            Map<String, String> own = taskVariables.ofTask(tasks.size(), rank);
+            mpi.addOfTask(own, tasks.size());
+            tasks.add(new Spec.Task(rank, label, streams.ofTask(rank), exec, own));
         }
 
         var place = new StepPlace(launch.node(), launch.key());
@@ -128,6 +133,7 @@ public final class Specs {
                 Messages.PREFIX,
                 setting(program, variables),
                 streams.all(),
+                mpi.journaling(),
                 tasks);
     }
 

@@ -40,6 +40,7 @@ public final class Exchange {
     private IndexSet localRanks = IndexSet.EMPTY;
     private @Nullable FromNode failure;
     private @Nullable Channel channel;
+    private boolean replayed;
     private int holds;
     private boolean over;
 
@@ -53,6 +54,12 @@ public final class Exchange {
     /** {@code server} gets the protocol's messages, on the coordinator's threads, and must make them safe before it returns. */
     public synchronized void serve(Protocol protocol, Consumer<ToNode> server) {
         servers.put(protocol, server);
+    }
+
+    /** The step's journal has been read as far as it went when this agent found it. Nothing is said before that. */
+    synchronized void replayed() {
+        replayed = true;
+        introduce();
     }
 
     /** Nothing is said or delivered until each hold is released. Only for the time before anything has been said. */
@@ -126,6 +133,7 @@ public final class Exchange {
     /** The step is over on this node. */
     public synchronized void end() {
         over = true;
+        replayed = true;
         holds = 0;
         introduce();
     }
@@ -156,7 +164,7 @@ public final class Exchange {
 
     private void introduce() {
         notifyAll();
-        if (channel == null || channel.introduced || holds > 0) return;
+        if (channel == null || channel.introduced || !replayed || holds > 0) return;
         channel.introduced = true;
         waiting.stream().filter(this::concernsCoordinator).forEach(fence -> say(new FromNode.Waiting(fence)));
         contributions.forEach((fence, data) -> say(new FromNode.Contribution(fence, data)));

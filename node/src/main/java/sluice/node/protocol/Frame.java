@@ -16,6 +16,9 @@ public record Frame(int type, FieldReader fields) {
     static final int ACKNOWLEDGE = 8;
     static final int INPUT = 9;
     static final int RESIZE = 10;
+    static final int JOURNAL_FOLLOW = 32;
+    static final int JOURNAL_ADD = 33;
+    static final int PMI_REPLY = 34;
 
     public static final int REFUSED = 64;
     public static final int LISTENING = 65;
@@ -25,6 +28,10 @@ public record Frame(int type, FieldReader fields) {
     public static final int DATA = 69;
     public static final int NOTICE = 70;
     public static final int TASK_ENDED = 71;
+    public static final int JOURNAL_LENGTH = 96;
+    public static final int JOURNAL_ENTRY = 97;
+    public static final int JOURNAL_TASK_ENDED = 98;
+    public static final int PMI_REQUEST = 99;
 
     /** The first frame of a claim, which a supervisor writes without reading it. */
     public static final int CLAIM = 128;

@@ -65,6 +65,24 @@ public final class Orders {
         return window(size).finish(Frame.RESIZE);
     }
 
+    /** The link that launched a supervisor gets its journal unasked. */
+    public static ByteBuffer followJournal() {
+        return new FieldWriter().finish(Frame.JOURNAL_FOLLOW);
+    }
+
+    public static ByteBuffer journalAdd(FieldWriter entry) {
+        return entry.finish(Frame.JOURNAL_ADD);
+    }
+
+    /** {@code offset} counts the task's earlier replies, not their bytes, which another build may word otherwise. */
+    public static ByteBuffer pmiReply(int localId, long offset, byte[] reply) {
+        return new FieldWriter()
+                .u32(localId)
+                .u64(offset)
+                .bytes(reply, 0, reply.length)
+                .finish(Frame.PMI_REPLY);
+    }
+
     static FieldWriter window(Stdio.WindowSize size) {
         return new FieldWriter().u32(size.rows()).u32(size.columns());
     }

@@ -89,7 +89,7 @@ public final class Results {
         return new Piece(offset, output.apply(offset));
     }
 
-    private static ExitStatus exit(FieldReader fields) {
+    public static ExitStatus exit(FieldReader fields) {
         return new ExitStatus(fields.u8(), fields.u8());
     }
 

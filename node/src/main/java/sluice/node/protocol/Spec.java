@@ -23,6 +23,7 @@ public record Spec(
         String messagePrefix,
         Setting setting,
         Streams streams,
+        Journaling journaling,
         List<Task> tasks) {
     private static final int VERSION = 1;
 
@@ -104,6 +105,14 @@ public record Spec(
      */
     public record Task(int rank, String label, List<End> ends, Exec exec, Map<String, String> variables) {}
 
+    /**
+     * What the supervisor does for MPI.
+     *
+     * @param opening the first entry of its journal; without one it keeps none
+     * @param pmiDescriptor where each task has its PMI socket; 0 for none
+     */
+    public record Journaling(ByteBuffer opening, int pmiDescriptor) {}
+
     public ByteBuffer encode() {
         FieldWriter out =
                 new FieldWriter().u32(VERSION).text(identity.claimPath()).text(identity.socketPath());
@@ -113,6 +122,8 @@ public record Spec(
         out.text(messagePrefix);
         putSetting(out);
         putStreams(out);
+        put(out, journaling.opening());
+        out.u32(journaling.pmiDescriptor());
         out.u32(tasks.size());
         for (Task task : tasks) {
             out.u32(task.rank()).text(task.label());
