@@ -173,7 +173,7 @@ class StepsIT {
                   kill -INT $srun
                   status wait $srun
                 }
-                interrupt --disable-status 'echo caught; exit'
+                interrupt --disable-status 'echo caught; exit 0'
                 interrupt --quit-on-interrupt ''
                 """));
     }
