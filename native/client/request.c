@@ -37,11 +37,10 @@ static void put_id(void) {
     put_string(&surroundings, id);
 }
 
-// Most commands work without a directory, so one that was deleted is not an error here.
+// Most commands work without a directory, so one that was deleted is sent empty, and is not an error here.
 static void put_directory(void) {
     char directory[PATH_MAX];
-    const char *known = getcwd(directory, sizeof directory) ? directory : getenv("PWD");
-    put_string(&surroundings, known && *known == '/' ? known : "/");
+    put_string(&surroundings, getcwd(directory, sizeof directory) ? directory : "");
 }
 
 static void put_limits(void) {

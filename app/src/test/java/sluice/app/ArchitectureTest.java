@@ -18,25 +18,16 @@ import sluice.model.text.Text;
 
 class ArchitectureTest {
     /** What each module may use besides itself. The module app wires them all together. */
-    private static final Map<String, Set<String>> MAY_USE = Map.of(
-            "model",
-            Set.of(),
-            "api",
-            Set.of("model"),
-            "core",
-            Set.of("model"),
-            "store",
-            Set.of("model"),
-            "controller",
-            Set.of("model", "api", "core", "store"),
-            "pmi",
-            Set.of(),
-            "node",
-            Set.of("model", "api", "pmi"),
-            "cli",
-            Set.of("model", "api"),
-            "app",
-            Set.of("model", "api", "store", "controller", "pmi", "node", "cli"));
+    private static final Map<String, Set<String>> MAY_USE = Map.ofEntries(
+            Map.entry("model", Set.of()),
+            Map.entry("api", Set.of("model")),
+            Map.entry("core", Set.of("model")),
+            Map.entry("store", Set.of("model")),
+            Map.entry("controller", Set.of("model", "api", "core", "store")),
+            Map.entry("pmi", Set.of()),
+            Map.entry("node", Set.of("model", "api", "pmi")),
+            Map.entry("cli", Set.of("model", "api")),
+            Map.entry("app", Set.of("model", "api", "store", "controller", "pmi", "node", "cli")));
 
     private static final Pattern IMPURE_TYPE = Pattern.compile("java\\.(io|net|nio\\.(file|channels)|sql|lang\\.foreign"
             + "|util\\.(concurrent|logging|random))\\..*|java\\.lang\\.(Thread|Process|Runtime$|System\\$Logger).*"

@@ -58,6 +58,15 @@ class HomeIT {
     }
 
     @Test
+    void aDeletedDirectoryStopsASubmissionButNoQuery() {
+        try (var cluster = TestCluster.start()) {
+            assertEquals(
+                    new Result(0, "exit 255\nexit 0\n", "sbatch: error: getcwd failed: No such file or directory\n"),
+                    cluster.run("mkdir gone; cd gone; rmdir ../gone; status sbatch --wrap true; status squeue -h"));
+        }
+    }
+
+    @Test
     void anotherUserIsRefusedEvenIfTheHomeIsOpenedUp() {
         try (var cluster = TestCluster.notStarted()) {
             assumeRoot(cluster);

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import sluice.cli.command.Context;
+import sluice.cli.command.Exit;
 import sluice.cli.terminal.Invocation;
 import sluice.model.command.Command;
 import sluice.model.dependency.Dependency;
@@ -122,6 +123,10 @@ public final class JobRequest {
 
     /** An absolute path. */
     public String directory() {
+        if (context.invocation().directory().isEmpty()) {
+            throw Exit.error(Submitter.USAGE_STATUS, "getcwd failed: No such file or directory")
+                    .explained("The current directory has been deleted. Change to one that exists.");
+        }
         return directory != null ? directory : context.invocation().directory();
     }
 

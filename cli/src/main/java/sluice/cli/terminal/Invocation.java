@@ -13,6 +13,7 @@ import sluice.model.user.ProcessLimit;
  * @param id the same in every run of this command and in no other: the time in hexadecimal, then random digits
  * @param command the name that it was called by, such as {@code sbatch}
  * @param arguments the words after that name
+ * @param directory absolute, or empty if it has been deleted
  * @param rows 0 without a terminal
  */
 @RecordBuilder
