@@ -188,7 +188,7 @@ class BatchTest extends Testbed {
         // Only a sample sees a virtual size, and each one adds to what the supervisor has read.
         var job = run(batch("""
                 samples() { awk '/^syscr/ { print $2 }' /proc/$PPID/io; }
-                first=$(samples); until [ $(samples) -gt $((first + 100)) ]; do :; done
+                first=$(samples); until [ $(samples) -gt $((first + 10000)) ]; do :; done
                 """));
         Usage usage = endOf(job).usage();
         assertTrue(usage.virtualBytes().total() > usage.residentBytes().total());
