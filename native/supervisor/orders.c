@@ -6,6 +6,7 @@
 #include "input.h"
 #include "journal.h"
 #include "pmi.h"
+#include "pmix.h"
 #include "protocol.h"
 #include "relay.h"
 #include "stop.h"
@@ -87,6 +88,9 @@ bool orders_obey(struct peer *peer, struct slice frame) {
         break;
     case FRAME_JOURNAL_ADD:
         journal_add(frame);
+        break;
+    case FRAME_PMIX_HOST:
+        pmix_use_host(frame);
         break;
     case FRAME_PMI_REPLY:
         pmi_reply(frame);

@@ -23,6 +23,7 @@ enum frame_type {
     FRAME_JOURNAL_FOLLOW = 32,
     FRAME_JOURNAL_ADD = 33,
     FRAME_PMI_REPLY = 34,
+    FRAME_PMIX_HOST = 35,
     // From it.
     FRAME_REFUSED = 64,
     FRAME_LISTENING = 65,
@@ -36,6 +37,8 @@ enum frame_type {
     FRAME_JOURNAL_ENTRY = 97,
     FRAME_JOURNAL_TASK_ENDED = 98,
     FRAME_PMI_REQUEST = 99,
+    FRAME_PMIX_WANTED = 100,
+    FRAME_PMIX_HOSTED = 101,
 };
 
 // Starts a frame at the end of the buffer, and returns what frame_end needs once the fields are put.

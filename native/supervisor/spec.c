@@ -96,6 +96,7 @@ void spec_receive(int connection) {
     take_streams(from);
     spec.journal_opening = take_bytes(from);
     spec.pmi_descriptor = (int)take_u32(from);
+    spec.pmix = take_bytes(from);
     spec.tasks = take_array(from, &spec.task_count, sizeof *spec.tasks);
     for (uint32_t i = 0; i < spec.task_count; i++) take_task(from, &spec.tasks[i]);
 }

@@ -17,6 +17,7 @@
 #include "output.h"
 #include "peers.h"
 #include "pmi.h"
+#include "pmix.h"
 #include "protocol.h"
 #include "relay.h"
 #include "spec.h"
@@ -67,6 +68,7 @@ static bool serve_round(void) {
     input_advance();
     peers_advance();
     pmi_advance();
+    pmix_advance();
     if (stop_finished() && (stop_ordered() || peers_have_journal())) return false;
     await_events();
     return true;
@@ -102,6 +104,7 @@ void supervise(int connection, int fence) {
     mark_descendants();
 
     tasks_prepare();
+    pmix_prepare();
     peers_start(connection);
     stop_pace(spec.pace);
     tasks_start(files_open(serve_while_opening));

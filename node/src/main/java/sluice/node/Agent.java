@@ -26,6 +26,8 @@ import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
 import sluice.node.launch.Specs;
+import sluice.node.pmix.Hosts;
+import sluice.node.pmix.Libpmix;
 import sluice.node.protocol.Orders;
 import sluice.node.spool.Claim;
 import sluice.node.spool.Scripts;
@@ -59,8 +61,11 @@ public final class Agent implements Nodes, AutoCloseable {
         launcher.running();
         try {
             var scripts = new Scripts(spool);
-            var specs = new Specs(spool, scripts, settings.nodes(), settings.forcedVariables(), settings.commands());
-            adopt(new Machine(spool, scripts, specs, launcher, reports));
+            var libpmix = new Libpmix(System.getenv());
+            var hosts = new Hosts(libpmix, spool.root(), launcher::address);
+            var specs = new Specs(
+                    spool, scripts, settings.nodes(), settings.forcedVariables(), settings.commands(), libpmix);
+            adopt(new Machine(spool, scripts, specs, launcher, hosts, reports));
         } catch (IOException | RuntimeException failure) {
             launcher.close();
             throw failure;
@@ -211,6 +216,7 @@ public final class Agent implements Nodes, AutoCloseable {
             parts = machine;
         }
         steps.values().forEach(Supervision::detach);
+        if (parts != null) parts.pmixHosts().close();
         if (parts != null) parts.launcher().close();
         janitor.close();
         try {

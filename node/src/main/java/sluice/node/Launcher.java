@@ -44,20 +44,22 @@ final class Launcher implements AutoCloseable {
             return connect(SOCKET);
         } catch (ConnectException dead) {
             end(tried);
-            return connect(SOCKET, running());
+            running();
+            return connect(SOCKET);
         }
     }
 
     /** A link to a socket within the spool. */
     Link connect(String socket) throws IOException {
-        return connect(socket, running());
+        return new Link(address(socket));
     }
 
-    private Link connect(String socket, Process launcher) throws IOException {
+    /** A path to a socket within the spool that is short enough to connect to. */
+    Path address(String socket) throws IOException {
         Path direct = spool.resolve(socket);
-        if (Text.encode(direct.toString()).length <= MAX_SOCKET_PATH_BYTES) return new Link(direct);
+        if (Text.encode(direct.toString()).length <= MAX_SOCKET_PATH_BYTES) return direct;
         // The launcher works in the spool, which gives any path in there a short name.
-        return new Link(Path.of("/proc/" + launcher.pid() + "/cwd", socket));
+        return Path.of("/proc/" + running().pid() + "/cwd", socket);
     }
 
     private Process start() throws IOException {

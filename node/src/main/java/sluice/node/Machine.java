@@ -3,8 +3,10 @@ package sluice.node;
 import java.util.function.Consumer;
 import sluice.model.node.NodeReport;
 import sluice.node.launch.Specs;
+import sluice.node.pmix.Hosts;
 import sluice.node.spool.Scripts;
 import sluice.node.spool.Spool;
 
 /** What the steps of one agent share. */
-record Machine(Spool spool, Scripts scripts, Specs specs, Launcher launcher, Consumer<NodeReport> reports) {}
+record Machine(
+        Spool spool, Scripts scripts, Specs specs, Launcher launcher, Hosts pmixHosts, Consumer<NodeReport> reports) {}

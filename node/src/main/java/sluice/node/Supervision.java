@@ -23,6 +23,7 @@ import sluice.node.launch.Messages;
 import sluice.node.launch.Specs;
 import sluice.node.mpi.Exchange;
 import sluice.node.mpi.Journal;
+import sluice.node.pmix.PmixService;
 import sluice.node.protocol.Frame;
 import sluice.node.protocol.Link;
 import sluice.node.protocol.Orders;
@@ -55,6 +56,7 @@ final class Supervision {
     private final Claim.Terms terms;
     private final Exchange exchange = new Exchange();
     private final Outbox outbox = new Outbox();
+    private final PmixService pmix;
     private final Thread thread = Thread.ofVirtual().unstarted(this::run);
 
     // Guarded by this.
@@ -76,6 +78,8 @@ final class Supervision {
         this.place = place;
         this.terms = terms;
         this.request = request;
+        pmix = new PmixService(
+                machine.pmixHosts(), exchange, place.node(), machine.spool().fileOf(place), outbox::post);
         if (terms.script() != null) machine.scripts().retain(terms.script());
     }
 
@@ -220,7 +224,7 @@ final class Supervision {
             if (!linkTo(supervisor, spec == null)) return null;
             if (spec != null) supervisor.send(spec);
             outbox.sendOver(supervisor);
-            var journal = new Journal(place.node(), exchange, supervisor);
+            var journal = new Journal(place.node(), exchange, supervisor, pmix);
             for (Frame frame = supervisor.receive(); frame != null; frame = supervisor.receive()) {
                 if (frame.type() == Frame.ENDED) return Results.ended(place.node(), place.key(), frame.fields());
                 if (!journal.take(frame)) hear(frame);

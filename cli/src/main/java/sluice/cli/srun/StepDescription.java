@@ -42,7 +42,7 @@ final class StepDescription {
     }
 
     /** With --bcast, this first copies the program to the job's nodes. */
-    Command.StepRequest request(Mailbox mailbox) {
+    Command.StepRequest request(long mpiSecret, Mailbox mailbox) {
         var size = new StepSize(context, settings, job);
         Resources resources = size.resources();
         Program program = ProgramBuilder.builder()
@@ -57,6 +57,7 @@ final class StepDescription {
                 .taskEpilog(settings.taskEpilog)
                 .mpi(mpi())
                 .keepsJobCounts(settings.preserveEnvironment)
+                .mpiSecret(mpiSecret)
                 .build();
         StepSpec spec = StepSpecBuilder.builder()
                 .name(settings.name())

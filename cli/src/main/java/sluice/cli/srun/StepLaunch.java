@@ -1,5 +1,6 @@
 package sluice.cli.srun;
 
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import sluice.model.time.TimeLimit;
 final class StepLaunch {
     static final String STEPS_KEY = "srun.steps";
 
+    private static final SecureRandom SECRETS = new SecureRandom();
     private static final String PREPARED_KEY = "srun.prepared";
     private static final String WAITING_KEY = "srun.waiting";
 
@@ -50,10 +52,11 @@ final class StepLaunch {
     OwnedSteps start() {
         boolean prepared = terminal.recall(PREPARED_KEY).isPresent();
         var requests = new ArrayList<Command.StepRequest>();
+        long mpiSecret = SECRETS.nextLong();
         try {
             for (int index = 0; index < parts.size(); index++) {
                 requests.add(new StepDescription(context, parts.get(index), jobs.get(index), parts.size() > 1)
-                        .request(mailbox));
+                        .request(mpiSecret, mailbox));
             }
         } catch (Exit | Refused failure) {
             printWarnings();

@@ -16,6 +16,7 @@ import sluice.model.user.ProcessLimit;
  * @param taskProlog run before each task, and {@code taskEpilog} after it
  * @param mpi none unless it is given
  * @param keepsJobCounts --preserve-env: SLURM_NTASKS and SLURM_NNODES stay those of the job
+ * @param mpiSecret by which PMIx knows the tasks of one srun; it is never shown
  */
 @RecordBuilder
 public record Program(
@@ -30,6 +31,7 @@ public record Program(
         @Nullable String taskEpilog,
         Mpi mpi,
         boolean keepsJobCounts,
+        long mpiSecret,
         @Nullable HetPlace het)
         implements ProgramBuilder.With {
     public Program {

@@ -28,6 +28,8 @@ import sluice.model.text.Bytes;
 import sluice.model.text.FilePaths;
 import sluice.model.user.User;
 import sluice.node.mpi.MpiLaunch;
+import sluice.node.pmix.Libpmix;
+import sluice.node.pmix.Offers;
 import sluice.node.protocol.Spec;
 import sluice.node.spool.Claim;
 import sluice.node.spool.Scripts;
@@ -44,10 +46,16 @@ public final class Specs {
     private final Set<String> nodesWithGpus;
     private final CommandPath commandPath;
     private final LoginEnvironment login;
+    private final Offers pmixOffers;
     private final int ownUid;
 
     public Specs(
-            Spool spool, Scripts scripts, List<NodeConfig> nodes, Map<String, String> forcedVariables, Path commands)
+            Spool spool,
+            Scripts scripts,
+            List<NodeConfig> nodes,
+            Map<String, String> forcedVariables,
+            Path commands,
+            Libpmix libpmix)
             throws IOException {
         this.spool = spool;
         this.scripts = scripts;
@@ -58,6 +66,7 @@ public final class Specs {
                 .collect(Collectors.toUnmodifiableSet());
         commandPath = new CommandPath(commands, spool.root());
         login = new LoginEnvironment(spool.root());
+        pmixOffers = new Offers(libpmix, spool.root(), nodes);
         ownUid = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
     }
 
@@ -107,6 +116,7 @@ public final class Specs {
         Program program = step == null ? programOf(launch.job()) : step.program();
         var mpi = new MpiLaunch(launch, program.mpi());
         mpi.addShared(variables);
+        Offers.Offer pmix = pmixOffers.make(launch, variables);
         var streams = new TaskStreams(
                 program.stdio(),
                 position.nodes().size() > 1,
@@ -120,6 +130,7 @@ public final class Specs {
             String label = program.stdio().label() ? position.label(rank) : "";
             Map<String, String> own = taskVariables.ofTask(tasks.size(), rank);
             mpi.addOfTask(own, tasks.size());
+            pmix.addTo(own, rank);
             tasks.add(new Spec.Task(rank, label, streams.ofTask(rank), exec, own));
         }
 
@@ -134,6 +145,7 @@ public final class Specs {
                 setting(program, variables),
                 streams.all(),
                 mpi.journaling(),
+                pmix.fields(),
                 tasks);
     }
 

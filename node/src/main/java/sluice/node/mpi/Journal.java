@@ -8,6 +8,7 @@ import sluice.api.mpi.Protocol;
 import sluice.model.array.IndexSet;
 import sluice.model.fields.FieldReader;
 import sluice.model.job.ExitStatus;
+import sluice.node.pmix.PmixService;
 import sluice.node.protocol.Frame;
 import sluice.node.protocol.Link;
 import sluice.node.protocol.Orders;
@@ -24,6 +25,7 @@ public final class Journal {
     private final String node;
     private final Exchange exchange;
     private final Link supervisor;
+    private final PmixService pmix;
     private final List<Integer> endedInSilence = new ArrayList<>();
     private @Nullable Roster roster;
     private @Nullable PmiService pmi;
@@ -31,10 +33,11 @@ public final class Journal {
     private long entriesToReplay = Long.MAX_VALUE;
 
     /** The journal's length and then its entries are to come over this link. */
-    public Journal(String node, Exchange exchange, Link supervisor) {
+    public Journal(String node, Exchange exchange, Link supervisor, PmixService pmix) {
         this.node = node;
         this.exchange = exchange;
         this.supervisor = supervisor;
+        this.pmix = pmix;
         exchange.serve(
                 Protocol.PMI,
                 message -> Entry.of(message).forEach(entry -> supervisor.send(Orders.journalAdd(entry.fields()))));
@@ -48,11 +51,14 @@ public final class Journal {
             case Frame.JOURNAL_ENTRY -> take(Entry.read(new FieldReader(fields.bytes())));
             case Frame.PMI_REQUEST -> pmi().server().received(rank(fields.u32()), fields.bytes());
             case Frame.JOURNAL_TASK_ENDED -> ended(rank(fields.u32()), Results.exit(fields));
+            case Frame.PMIX_WANTED -> pmix.wanted(fields.bytes());
+            case Frame.PMIX_HOSTED -> pmix.hosted(fields.text());
             default -> {
                 return false;
             }
         }
         if (frame.type() != Frame.JOURNAL_LENGTH) entriesRead++;
+        if (entriesRead >= entriesToReplay) pmix.caughtUp();
         if (entriesRead == entriesToReplay) exchange.replayed();
         if (pmi != null) pmi.sendReplies(supervisor);
         return true;
@@ -70,6 +76,7 @@ public final class Journal {
 
     private void ended(int rank, ExitStatus exit) {
         exchange.ended(rank, exit);
+        pmix.ended(rank);
         if (pmi == null) endedInSilence.add(rank);
         else pmi.server().ended(rank);
     }

@@ -19,6 +19,7 @@ public record Frame(int type, FieldReader fields) {
     static final int JOURNAL_FOLLOW = 32;
     static final int JOURNAL_ADD = 33;
     static final int PMI_REPLY = 34;
+    static final int PMIX_HOST = 35;
 
     public static final int REFUSED = 64;
     public static final int LISTENING = 65;
@@ -32,6 +33,8 @@ public record Frame(int type, FieldReader fields) {
     public static final int JOURNAL_ENTRY = 97;
     public static final int JOURNAL_TASK_ENDED = 98;
     public static final int PMI_REQUEST = 99;
+    public static final int PMIX_WANTED = 100;
+    public static final int PMIX_HOSTED = 101;
 
     /** The first frame of a claim, which a supervisor writes without reading it. */
     public static final int CLAIM = 128;

@@ -83,6 +83,11 @@ public final class Orders {
                 .finish(Frame.PMI_REPLY);
     }
 
+    /** Where to pass the tasks' PMIx connections. The name is for the journal. */
+    public static ByteBuffer pmixHost(String name, int port) {
+        return new FieldWriter().text(name).u32(port).finish(Frame.PMIX_HOST);
+    }
+
     static FieldWriter window(Stdio.WindowSize size) {
         return new FieldWriter().u32(size.rows()).u32(size.columns());
     }

@@ -13,6 +13,7 @@ import sluice.model.user.ProcessLimit;
  * absent is empty. In a message, the last {@code %s} stands for what the supervisor finds out, such as an error.
  *
  * @param relayed there is an srun that follows the step
+ * @param pmix the fields that native/supervisor/pmix.c reads; none if PMIx is not offered
  */
 public record Spec(
         Identity identity,
@@ -24,6 +25,7 @@ public record Spec(
         Setting setting,
         Streams streams,
         Journaling journaling,
+        ByteBuffer pmix,
         List<Task> tasks) {
     private static final int VERSION = 1;
 
@@ -124,6 +126,7 @@ public record Spec(
         putStreams(out);
         put(out, journaling.opening());
         out.u32(journaling.pmiDescriptor());
+        put(out, pmix);
         out.u32(tasks.size());
         for (Task task : tasks) {
             out.u32(task.rank()).text(task.label());

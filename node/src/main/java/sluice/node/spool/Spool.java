@@ -136,7 +136,8 @@ public final class Spool {
                 .finish(Frame.CLAIM);
     }
 
-    private Path fileOf(StepPlace place) {
+    /** Its supervisor has it locked for as long as it lives. */
+    public Path fileOf(StepPlace place) {
         return root.resolve(CLAIMS + place.fileName());
     }
 }
