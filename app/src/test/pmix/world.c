@@ -34,5 +34,6 @@ int main(int count, char **arguments) {
         if (strcmp(arguments[1], "crash") == 0) raise(SIGKILL);
         _exit(0);
     }
+    MPI_Barrier(MPI_COMM_WORLD);
     return MPI_Finalize();
 }

@@ -79,7 +79,7 @@ final class Supervision {
         this.terms = terms;
         this.request = request;
         pmix = new PmixService(
-                machine.pmixHosts(), exchange, place.node(), machine.spool().fileOf(place), outbox::post);
+                machine.pmixHosts(), exchange, place.node(), machine.spool().fileOf(place), this::tell);
         if (terms.script() != null) machine.scripts().retain(terms.script());
     }
 

@@ -18,6 +18,9 @@ import sluice.pmi.pmix.Message;
 
 /** Translates between a step's host and its {@link Exchange}, and notices ranks that wait in vain. Safe across threads. */
 final class Bridge {
+    /** What Open MPI 4 gives as the reason for every abort. */
+    private static final String NO_TEXT = "N/A";
+
     private final Exchange exchange;
     private final HostProcess host;
     private final IndexSet allRanks;
@@ -47,7 +50,7 @@ final class Bridge {
             exchange.answer(
                     new ToNode.Answer(Protocol.PMIX, fetched.asker(), fetched.id(), new Bytes(content.array())));
         } else if (message instanceof Message.Aborted(int rank, int code, String text)) {
-            exchange.abort(rank, code, text);
+            exchange.abort(rank, code, text.equals(NO_TEXT) ? "" : text);
         }
     }
 

@@ -3,8 +3,11 @@ package sluice.pmi.pmix;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 
-/** Builds an array of pmix_info_t. The library does the work, so that the layout of its elements need not be known. */
+/** Builds an array of pmix_info_t with the library's help, or reads one. */
 final class Attributes implements AutoCloseable {
     private static final int BOOL = 1;
     private static final int STRING = 3;
@@ -17,6 +20,11 @@ final class Attributes implements AutoCloseable {
     private static final int SIZE_OFFSET = 8;
     private static final int ELEMENTS_OFFSET = 16;
 
+    // Of a pmix_info_t, which starts with its key.
+    private static final int INFO_BYTES = 552;
+    private static final int TYPE_OFFSET = 520;
+    private static final int VALUE_OFFSET = 528;
+
     private final Library library;
     private final Arena arena = Arena.ofConfined();
     private final MemorySegment array = arena.allocate(ARRAY_BYTES, Long.BYTES);
@@ -25,6 +33,17 @@ final class Attributes implements AutoCloseable {
     Attributes(Library library) {
         this.library = library;
         list = library.call("PMIx_Info_list_start");
+    }
+
+    /** The addresses of the strings that an array of the library's has under any of these keys. */
+    static List<Long> strings(long infos, long count, Set<String> keys) {
+        List<Long> found = new ArrayList<>();
+        for (long info = infos; info < infos + count * INFO_BYTES; info += INFO_BYTES) {
+            if (keys.contains(Native.stringAt(info)) && Native.shortAt(info + TYPE_OFFSET) == STRING) {
+                found.add(Native.wordAt(info + VALUE_OFFSET));
+            }
+        }
+        return found;
     }
 
     void flag(String key) {

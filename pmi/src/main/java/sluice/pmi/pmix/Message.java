@@ -52,6 +52,9 @@ public sealed interface Message {
     /** From the host. The rank then waits to be killed. */
     record Aborted(int rank, int code, String text) implements Message {}
 
+    /** From the host: a rank has this for the step's standard error. It is said only once. */
+    record Logged(String text) implements Message {}
+
     record UpToDate() implements Message {}
 
     /** The host sends this back once libpmix's own thread has shown that it is alive. */

@@ -75,6 +75,14 @@ final class Native {
         return ALL_MEMORY.get(ValueLayout.JAVA_INT, address);
     }
 
+    static short shortAt(long address) {
+        return ALL_MEMORY.get(ValueLayout.JAVA_SHORT, address);
+    }
+
+    static long wordAt(long address) {
+        return ALL_MEMORY.get(ValueLayout.JAVA_LONG, address);
+    }
+
     static String stringAt(long address) {
         return address == NULL ? "" : ALL_MEMORY.getString(address);
     }

@@ -13,6 +13,9 @@ sealed interface Request {
 
     record Abort(int rank, int code, String text) implements Request {}
 
+    /** Open MPI 5 sends its error messages this way. */
+    record Log(List<String> texts, Reply reply) implements Request {}
+
     /** All of its ranks here are in a fence that has others too. */
     record Fence(List<Proc> members, byte[] data, Reply reply) implements Request {}
 

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import sluice.pmi.Layout;
@@ -20,10 +21,12 @@ final class Server {
     private static final int ABORT = 2;
     private static final int FENCE = 3;
     private static final int DIRECT_MODEX = 4;
+    private static final int LOG = 17;
     private static final int JOB_CONTROL = 19;
     private static final int MODULE_SLOTS = 64;
 
-    private static final int MAX_ABORT_CHARACTERS = 1000;
+    private static final int MAX_TEXT_CHARACTERS = 16_000;
+    private static final Set<String> LOG_STREAMS = Set.of("pmix.log.stderr", "pmix.log.stdout");
     private static final String ADDRESS_FILE = "address";
 
     private final Library library;
@@ -125,6 +128,7 @@ final class Server {
         slots[ABORT] = Native.function(this::onAbort);
         slots[FENCE] = Native.function(this::onFence);
         slots[DIRECT_MODEX] = Native.function(this::onDirectModex);
+        slots[LOG] = Native.function(this::onLog);
         // The library clears up after ranks by itself, but only for a host that has this function.
         slots[JOB_CONTROL] = Native.function(_ -> Library.NOT_SUPPORTED);
         MemorySegment module = Arena.global().allocateFrom(ValueLayout.JAVA_LONG, slots);
@@ -144,9 +148,14 @@ final class Server {
 
     /** (proc, object, status, text, targets, target count, callback, argument) */
     private int onAbort(long[] words) {
-        String text = Native.stringAt(words[3]);
-        String start = text.substring(0, Math.min(text.length(), MAX_ABORT_CHARACTERS));
-        return take(new Request.Abort(Library.rankOf(words[0]), (int) words[2], start));
+        return take(new Request.Abort(Library.rankOf(words[0]), (int) words[2], textAt(words[3])));
+    }
+
+    /** (proc, info, info count, directives, directive count, callback, argument) */
+    private int onLog(long[] words) {
+        List<String> texts = new ArrayList<>();
+        for (long text : Attributes.strings(words[1], words[2], LOG_STREAMS)) texts.add(textAt(text));
+        return take(new Request.Log(texts, new Request.Reply(words[5], words[6])));
     }
 
     /** (procs, proc count, info, info count, data, data bytes, callback, argument) */
@@ -175,6 +184,11 @@ final class Server {
 
     private static Request.Proc procAt(long proc) {
         return new Request.Proc(Library.namespaceOf(proc), Library.rankOf(proc));
+    }
+
+    private static String textAt(long address) {
+        String text = Native.stringAt(address);
+        return text.substring(0, Math.min(text.length(), MAX_TEXT_CHARACTERS));
     }
 
     private static byte[] dataAt(long address, long count) {

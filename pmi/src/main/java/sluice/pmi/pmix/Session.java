@@ -76,6 +76,10 @@ final class Session {
                 if (abort == null) abort = new Message.Aborted(asked.rank(), asked.code(), asked.text());
                 say(abort);
             }
+            case Request.Log log -> {
+                for (String text : log.texts()) say(new Message.Logged(text));
+                log.reply().succeed();
+            }
             case Request.Fence fence -> enter(fence);
             case Request.Get get -> fetch(get);
             case Request.Collected collected -> {

@@ -15,6 +15,7 @@ import sluice.pmi.pmix.Message.Entered;
 import sluice.pmi.pmix.Message.FenceId;
 import sluice.pmi.pmix.Message.Fetch;
 import sluice.pmi.pmix.Message.Fetched;
+import sluice.pmi.pmix.Message.Logged;
 import sluice.pmi.pmix.Message.Noted;
 import sluice.pmi.pmix.Message.Ping;
 import sluice.pmi.pmix.Message.Progress;
@@ -42,7 +43,8 @@ public final class Wire implements AutoCloseable {
             Aborted.class,
             UpToDate.class,
             Ping.class,
-            Retired.class);
+            Retired.class,
+            Logged.class);
 
     private final SocketChannel socket;
     private final DataInputStream in;
@@ -81,6 +83,7 @@ public final class Wire implements AutoCloseable {
                 case 9 -> new UpToDate();
                 case 10 -> new Ping();
                 case 11 -> new Retired(in.readBoolean());
+                case 12 -> new Logged(in.readUTF());
                 default -> null;
             };
         } catch (IOException broken) {
@@ -125,6 +128,7 @@ public final class Wire implements AutoCloseable {
                 out.writeUTF(aborted.text());
             }
             case Retired retired -> out.writeBoolean(retired.reusable());
+            case Logged logged -> out.writeUTF(logged.text());
             case UpToDate _, Ping _ -> {}
         }
     }
