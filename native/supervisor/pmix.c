@@ -23,6 +23,7 @@ enum {
     // Connections take these places in turn, in place of any that has still not shown the secret.
     CONNECTIONS_PER_TASK = 4,
     SPARE_CONNECTIONS = 64,
+    MAX_LINGERING = 2048,
 };
 
 struct side {
@@ -131,10 +132,23 @@ static bool pass(struct side *from, struct side *to) {
     return true;
 }
 
+// libpmix takes a client that disconnects out of every open fence, even if it has finalized and the fence belongs to
+// the next program that the tasks run. So it hears of no disconnection until we exit.
+static void linger(struct splice *splice) {
+    static int lingering;
+    if (lingering == MAX_LINGERING) return;
+    lingering++;
+    splice->host.fd = -1;
+}
+
 static void on_traffic(void *subject) {
     struct splice *splice = subject;
     if (splice->host.fd < 0) return;
-    if (!pass(&splice->client, &splice->host) || !pass(&splice->host, &splice->client)) drop(splice);
+    if (!pass(&splice->client, &splice->host))
+        linger(splice);
+    else if (pass(&splice->host, &splice->client))
+        return;
+    drop(splice);
 }
 
 static void on_greeting(void *subject) {

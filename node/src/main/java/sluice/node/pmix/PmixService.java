@@ -119,7 +119,8 @@ public final class PmixService {
                     serving = true;
                     supervisor.accept(Orders.pmixHost(host.name(), port));
                 }
-                if (message instanceof Message.Logged(String text)) supervisor.accept(Orders.note(text.stripTrailing()));
+                if (message instanceof Message.Logged(String text))
+                    supervisor.accept(Orders.note(text.stripTrailing()));
                 if (message instanceof Message.UpToDate) open(link);
                 link.fromHost(message);
             }

@@ -134,10 +134,12 @@ public final class Host {
         session = null;
         server.deregister(served.world());
         Folders.remove(scratch);
-        // A request that came meanwhile would be taken for one of the next step.
-        boolean reusable = served.endedCleanly() && tasks.isEmpty() && ++stepsServed < MAX_STEPS;
-        if (agent != null) agent.send(new Message.Retired(reusable));
-        if (agent == null || !reusable) exit();
+        boolean reusable = served.endedCleanly() && ++stepsServed < MAX_STEPS;
+        // Behind the step's last requests, which must not be taken for those of the next.
+        tasks.add(() -> {
+            if (agent != null) agent.send(new Message.Retired(reusable));
+            if (agent == null || !reusable) exit();
+        });
     }
 
     /** Finalizing the library can hang, and would do no more than this. */

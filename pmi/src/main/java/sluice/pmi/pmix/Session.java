@@ -60,6 +60,8 @@ final class Session {
 
     /** Whether every rank took its leave and nothing is under way, so that the library holds nothing of the step. */
     boolean endedCleanly() {
+        // A rank that is missing may have been refused, which corrupts the library's memory.
+        if (progress.size() < world.layout().localRanks().size()) return false;
         for (Message.Progress rank : progress.values()) if (rank.joined()) return false;
         return finalizing.isEmpty() && openFences.isEmpty() && openGets.isEmpty() && collecting.isEmpty();
     }

@@ -2,7 +2,7 @@
 //   keys get             reads the next rank's before any fence, and all the others' after one that collects nothing
 //   keys ends            the first and the last rank fence by themselves, and read each other's
 //   keys peek NAMESPACE  tries to read that of rank 0 in another namespace
-//   keys run COMMAND     runs the command while it is connected
+//   keys run COMMAND     runs the command before its last fence; `keys linger COMMAND` does so after it
 #include <pmix.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,6 +51,7 @@ int main(int count, char **arguments) {
         return 1;
     }
     PMIx_Fence(NULL, 0, NULL, 0);
+    if (strcmp(arguments[1], "linger") == 0 && system(arguments[2]) != 0) return 1;
     printf("size=%u found=%u\n", size, found);
     return PMIx_Finalize(NULL, 0) != PMIX_SUCCESS;
 }

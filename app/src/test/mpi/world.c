@@ -1,6 +1,7 @@
 // Prints the size of its world, how many nodes MPI sees in it, and the sum of its ranks. Before MPI_Finalize:
 //   world hold NAME        rank 0 makes the file NAME, and all wait for NAME.go
-//   world abort RANK CODE  that rank aborts; likewise `quit RANK`, which exits with 0, and `crash RANK`
+//   world abort RANK CODE  that rank aborts
+//   world crash RANK       that rank is killed
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
@@ -31,8 +32,7 @@ int main(int count, char **arguments) {
         hold(rank, arguments[2]);
     } else if (count > 2 && rank == atoi(arguments[2])) {
         if (strcmp(arguments[1], "abort") == 0) MPI_Abort(MPI_COMM_WORLD, atoi(arguments[3]));
-        if (strcmp(arguments[1], "crash") == 0) raise(SIGKILL);
-        _exit(0);
+        raise(SIGKILL);
     }
     MPI_Barrier(MPI_COMM_WORLD);
     return MPI_Finalize();
