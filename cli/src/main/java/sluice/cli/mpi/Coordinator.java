@@ -3,8 +3,8 @@ package sluice.cli.mpi;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.mpi.FromNode;
@@ -21,7 +21,7 @@ public final class Coordinator implements AutoCloseable {
     private final Mailbox mailbox;
     private final List<MpiChannel> channels = new ArrayList<>();
     private final AtomicInteger openLanes;
-    private final ReentrantLock delivering = new ReentrantLock(true);
+    private final Semaphore delivering = new Semaphore(1, true);
     private volatile boolean closed;
 
     /** {@code mailbox} is woken when there is a new verdict, and when a node has no more to say. */
@@ -47,8 +47,8 @@ public final class Coordinator implements AutoCloseable {
      * coordinator after a restart would need its contribution again.
      */
     public void awaitDeliveries() {
-        delivering.lock();
-        delivering.unlock();
+        delivering.acquireUninterruptibly();
+        delivering.release();
     }
 
     @Override
@@ -77,11 +77,11 @@ public final class Coordinator implements AutoCloseable {
 
     private void deliver(List<Switchboard.Delivery> deliveries) {
         if (deliveries.isEmpty()) return;
-        delivering.lock();
+        delivering.acquireUninterruptibly();
         try {
             deliveries.forEach(delivery -> channels.get(delivery.to().index()).send(delivery.message()));
         } finally {
-            delivering.unlock();
+            delivering.release();
         }
     }
 }
