@@ -130,11 +130,12 @@ public final class Host {
         if (!retired.await(RETIREMENT_PATIENCE.toSeconds(), TimeUnit.SECONDS)) exit();
     }
 
-    private void retire(Session served) {
+    private void retire(Session served) throws InterruptedException {
         session = null;
+        boolean disconnected = server.awaitDisconnections();
         server.deregister(served.world());
         Folders.remove(scratch);
-        boolean reusable = served.endedCleanly() && ++stepsServed < MAX_STEPS;
+        boolean reusable = disconnected && served.endedCleanly() && ++stepsServed < MAX_STEPS;
         // Behind the step's last requests, which must not be taken for those of the next.
         tasks.add(() -> {
             if (agent != null) agent.send(new Message.Retired(reusable));

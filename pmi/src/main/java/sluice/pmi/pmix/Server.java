@@ -1,13 +1,16 @@
 package sluice.pmi.pmix;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -27,6 +30,9 @@ final class Server {
 
     private static final int MAX_TEXT_CHARACTERS = 16_000;
     private static final Set<String> LOG_STREAMS = Set.of("pmix.log.stderr", "pmix.log.stdout");
+    private static final Duration DISCONNECTION_PAUSE = Duration.ofMillis(1);
+    private static final int MAX_DISCONNECTION_PAUSES = 1000;
+    private static final int AF_INET = 2;
     private static final String ADDRESS_FILE = "address";
 
     private final Library library;
@@ -85,6 +91,18 @@ final class Server {
         }
     }
 
+    /**
+     * Returns whether the library has seen the end of every connection, which takes a moment after a step's end. If it has not,
+     * {@link #deregister} closes them behind the back of its event loop, which then ignores later clients.
+     */
+    boolean awaitDisconnections() throws InterruptedException {
+        for (int pause = 0; pause < MAX_DISCONNECTION_PAUSES; pause++) {
+            if (!hasConnections()) return true;
+            Thread.sleep(DISCONNECTION_PAUSE);
+        }
+        return false;
+    }
+
     /** Drops the world's keys, and removes the files that its ranks have asked to have removed. */
     void deregister(World world) {
         for (int rank : world.layout().localRanks()) callFor("PMIx_server_deregister_client", world.namespace(), rank);
@@ -102,6 +120,21 @@ final class Server {
     /** Returns once the library's thread has done a job that changes nothing. */
     void awaitTurn() {
         callFor("PMIx_server_deregister_client", "nobody", 0);
+    }
+
+    /** Nothing else in this process uses TCP. */
+    private static boolean hasConnections() {
+        long getpeername = Native.libc("getpeername");
+        try (Arena arena = Arena.ofConfined()) {
+            long family = arena.allocate(ValueLayout.JAVA_SHORT).address();
+            for (String descriptor : Objects.requireNonNull(new File("/proc/self/fd").list())) {
+                long room =
+                        arena.allocateFrom(ValueLayout.JAVA_INT, Short.BYTES).address();
+                int status = (int) Native.call(getpeername, Integer.parseInt(descriptor), family, room);
+                if (status == 0 && Native.shortAt(family) == AF_INET) return true;
+            }
+            return false;
+        }
     }
 
     private void callFor(String function, String namespace, int rank) {
