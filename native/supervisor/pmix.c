@@ -18,7 +18,6 @@
 
 enum {
     READ_BYTES = 64 * 1024,
-    // A client's first message holds the step's secret. Whoever has sent this much without it is dropped.
     MAX_GREETING_BYTES = 4096,
     // Connections take these places in turn, in place of any that has still not shown the secret.
     CONNECTIONS_PER_TASK = 4,
@@ -151,15 +150,15 @@ static void on_traffic(void *subject) {
     drop(splice);
 }
 
+// A client's first message comes in one piece, and holds the step's secret.
 static void on_greeting(void *subject) {
     struct splice *splice = subject;
     struct buffer *greeting = &splice->client.unsent;
-    ssize_t got = read_more(splice->client.fd, greeting, MAX_GREETING_BYTES - greeting->length);
-    if (got == 0 || (got < 0 && errno != EAGAIN)) {
-        drop(splice);
-    } else if (memmem(greeting->bytes, greeting->length, secret.bytes, secret.length)) {
+    ssize_t got = read_more(splice->client.fd, greeting, MAX_GREETING_BYTES);
+    if (got > 0 && memmem(greeting->bytes, greeting->length, secret.bytes, secret.length))
         admit(splice);
-    }
+    else if (got >= 0 || errno != EAGAIN)
+        drop(splice);
 }
 
 // If the host is dead, the client waits for the agent to end the step. Turned away, it would run as a world of one.
