@@ -1,6 +1,7 @@
 package sluice.app.machine;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.Predicate;
 import sluice.model.config.NodeConfig;
 import sluice.model.text.Digits;
@@ -25,7 +26,7 @@ public final class Machine {
     }
 
     public NodeConfig detect() {
-        return NodeConfig.local(withoutDomain(hostname()), cpus, memoryMiB()).withGres(Gpus.detect(files));
+        return NodeConfig.local(resolvableName(), cpus, memoryMiB()).withGres(Gpus.detect(files));
     }
 
     /** Whether a configured node is this machine, by a loopback address or by name. Nothing is looked up. */
@@ -33,6 +34,23 @@ public final class Machine {
         String hostname = hostname();
         return node ->
                 node.isLoopback() || isSameHost(node.hostname(), hostname) || isSameHost(node.address(), hostname);
+    }
+
+    /**
+     * Tasks meet at the first name of SLURM_NODELIST, so it has to resolve. DNS is not asked: it may take long, and an answer
+     * that changed would rename the node under its jobs.
+     */
+    private String resolvableName() {
+        String name = withoutDomain(hostname());
+        boolean listed = hasWord("/etc/hosts", "", name) || hasWord("/etc/nsswitch.conf", "hosts:", "myhostname");
+        return listed ? name : "localhost";
+    }
+
+    private boolean hasWord(String file, String lineStart, String word) {
+        return files.lines(file).stream()
+                .filter(line -> line.startsWith(lineStart))
+                .flatMap(line -> Arrays.stream(line.replaceFirst("#.*", "").split("\\s+", -1)))
+                .anyMatch(word::equalsIgnoreCase);
     }
 
     private String hostname() {

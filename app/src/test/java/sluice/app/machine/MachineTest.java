@@ -21,7 +21,16 @@ class MachineTest {
     @BeforeEach
     void aPlainMachine() throws IOException {
         write("proc/sys/kernel/hostname", "gpu7.example.org\n");
+        write("etc/hosts", "127.0.1.1\tgpu7.example.org gpu7\n");
         write("proc/meminfo", "MemTotal:       16777216 kB\nMemFree:         1024 kB\n");
+    }
+
+    @Test
+    void aHostWhoseNameMayNotResolveIsCalledLocalhost() throws IOException {
+        write("etc/hosts", "127.0.0.1 localhost # gpu7\n10.0.0.7 gpu7.example.org\n");
+        assertEquals("localhost", detect().name());
+        write("etc/nsswitch.conf", "hosts: files myhostname dns\n");
+        assertEquals("gpu7", detect().name());
     }
 
     @Test

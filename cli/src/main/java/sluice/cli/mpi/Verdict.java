@@ -28,7 +28,7 @@ public record Verdict(Kind kind, ExitStatus exit, List<String> lines) {
         int code = abort.code() & EXIT_CODE_MASK;
         var lines = new ArrayList<>(
                 List.of("Rank " + abort.rank() + " on " + node + " called MPI_Abort with code " + abort.code()));
-        abort.message().lines().filter(line -> !line.isBlank()).forEach(lines::add);
+        abort.message().lines().filter(line -> !line.isBlank()).forEach(line -> lines.add("Its message: " + line));
         return new Verdict(Kind.ABORTED, code == 0 && abort.code() != 0 ? FAILURE : new ExitStatus(code, 0), lines);
     }
 
