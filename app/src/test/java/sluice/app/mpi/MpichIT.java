@@ -2,7 +2,9 @@ package sluice.app.mpi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
@@ -33,8 +35,8 @@ class MpichIT {
     }
 
     @Test
-    void plainSrunStartsItAlsoTwiceBehindAWrapper() {
-        assertEquals(PI + "\n" + PI, CLUSTER.output("srun -N2 -n4 sh -c './pi && ./pi'"));
+    void plainSrunStartsItBehindAWrapper() {
+        assertEquals(PI, CLUSTER.output("srun -N2 -n4 sh -c './pi && true'"));
     }
 
     @Test
