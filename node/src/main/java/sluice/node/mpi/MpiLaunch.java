@@ -18,6 +18,11 @@ public final class MpiLaunch {
             + "|PMIX_(NAMESPACE|RANK|ID|HOSTNAME|VERSION|SECURITY_MODE|GDS_MODULE|PTL_MODULE|BFROP_BUFFER_TYPE"
             + "|SYSTEM_TMPDIR|SERVER_.*|DSTORE_.*)");
 
+    /** MPICH 5 refuses to start if it sees both PMI and PMIx, unless this says which to use. */
+    private static final String MPICH_CHOICE = "MPIR_CVAR_PMI_VERSION";
+
+    private static final String PMI_1 = "1";
+
     private final Mpi offer;
     private final @Nullable Roster roster;
 
@@ -28,6 +33,8 @@ public final class MpiLaunch {
 
     /** Also removes those of an enclosing step, which would lead a library to the wrong launcher. */
     public void addShared(Map<String, String> variables) {
+        if (variables.containsKey("PMI_FD")) variables.remove(MPICH_CHOICE, PMI_1);
+        if (offer == Mpi.AUTO) variables.putIfAbsent(MPICH_CHOICE, PMI_1);
         variables
                 .keySet()
                 .removeIf(name ->
