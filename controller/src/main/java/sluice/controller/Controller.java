@@ -35,6 +35,7 @@ import sluice.store.Journal;
  * <pre>{@code
  * var controller = new Controller(config, store.journal(), store.history(), agent, users);
  * agent.start(controller::report);
+ * controller.start();
  * controller.awaitNodes(localNodeNames, patience);
  * // For each caller: controller.session(caller, invocation.id())
  * }</pre>
@@ -59,7 +60,6 @@ public final class Controller implements AutoCloseable {
     private volatile View view;
 
     /** Loads the state, and throws {@link StoreException} if it cannot. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The sweep runs until it is shut down, and logs its own failures.
     public Controller(ClusterConfig config, Journal journal, History history, Nodes nodes, Users users) {
         this.nodes = nodes;
         contents = new RecentContent(history);
@@ -74,6 +74,14 @@ public final class Controller implements AutoCloseable {
         loaded.steps()
                 .forEach(steps -> steps.forEach(
                         step -> attendance.track(step, loaded.job(step.key().job()))));
+    }
+
+    /**
+     * Begins to decide. This machine's agent must have started: what fell due while no daemon ran leads to orders at
+     * once, and is judged only after the reports that have come by now.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The sweep runs until it is shut down, and logs its own failures.
+    public void start() {
         loop.start();
         sweeper.scheduleWithFixedDelay(this::sweep, 0, SWEEP_INTERVAL.toSeconds(), TimeUnit.SECONDS);
     }
@@ -134,7 +142,7 @@ public final class Controller implements AutoCloseable {
         for (Attendance.Overdue overdue : attendance.sweep(clock.instant())) {
             LOG.log(System.Logger.Level.INFO, "Abandoning " + overdue.work() + ", whose srun or salloc has gone");
             try {
-                String requestId = Long.toHexString(clock.millis()) + "/" + overdue.work();
+                String requestId = "%012x/%s".formatted(clock.millis(), overdue.work());
                 loop.call(
                         requestId, overdue.owner(), new Command.Control(List.of(overdue.work()), new Action.Abandon()));
             } catch (Refused | ClusterStopping failure) {

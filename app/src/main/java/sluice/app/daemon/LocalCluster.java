@@ -57,6 +57,7 @@ final class LocalCluster implements AutoCloseable {
             var store = SqliteStore.open(Files.createDirectories(home.state()).resolve("sluice.db"));
             var controller = new Controller(config, store.journal(), store.history(), agent, new SystemUsers());
             agent.start(controller::report);
+            controller.start();
             if (!controller.awaitNodes(names(local), ADOPTION_PATIENCE)) {
                 warn.accept("This machine's nodes have not reported yet, so jobs will wait. See " + home.log() + ".");
             }

@@ -55,6 +55,7 @@ public final class WarmUp {
                         new Controller(ClusterConfig.detected(NODE), store.journal(), store.history(), nodes, users);
                 var _ = ClientServer.start(socket, serving(controller))) {
             nodes.start(NODE.name(), controller::report);
+            controller.start();
             var warmUp = new WarmUp(socket);
             for (int round = 0; round < rounds; round++) warmUp.round();
         } finally {

@@ -38,7 +38,7 @@ public final class Writer {
     private final Journal journal;
     private final Outlet outlet;
     private final Set<String> responding = new LinkedHashSet<>();
-    /** Reports whose batch failed. A node sends each only once while it is connected, so they are tried again. */
+    /** Inputs to try again: the reports of a failed batch, which nodes send only once, and all beside a culprit. */
     private final List<Input> carried = new ArrayList<>();
     /** Requests whose batch failed, and which may or may not be in the store. */
     private final Map<Input.Request, Refusal> inDoubt = new LinkedHashMap<>();
@@ -74,14 +74,19 @@ public final class Writer {
         List<Input> all = Stream.concat(carried.stream(), inputs.stream()).toList();
         carried.clear();
         Core live;
+        Input deciding = null;
         try {
             live = core != null ? core : reload(now);
             if (!recovered) batch.add(live.recover(responding, now));
-            for (Input input : all) batch.decide(live, input);
+            for (Input input : all) {
+                deciding = input;
+                batch.decide(live, input);
+            }
+            deciding = null;
             batch.add(live.advance(now));
             journal.commit();
         } catch (RuntimeException failure) {
-            fail(all, failure, now);
+            fail(all, failure instanceof StoreException ? null : deciding, failure, now);
             return;
         }
         recovered = true;
@@ -105,20 +110,25 @@ public final class Writer {
         return loaded;
     }
 
-    private void fail(List<Input> inputs, RuntimeException failure, Instant now) {
+    /**
+     * A {@code culprit} is an input on which the core threw, and would throw again. It fails alone, so that one bug cannot
+     * stop the cluster. If it is a report, the node keeps what it said, and says it again at the next start.
+     */
+    private void fail(List<Input> inputs, @Nullable Input culprit, RuntimeException failure, Instant now) {
         LOG.log(System.Logger.Level.ERROR, "A batch failed, so the state is loaded again", failure);
         String remedy = failure instanceof StoreException
                 ? "Nothing was changed. Check the disk's free space, and try again."
                 : "Nothing was changed. This is a bug in Sluice; the log that `sluice status` names has the details.";
         var refusal = new Refusal(Code.STORE_FAILED, String.valueOf(failure.getMessage()), remedy);
-        for (Input input : inputs) {
-            switch (input) {
-                case Input.Request request -> inDoubt.put(request, refusal);
-                case Input.Report report -> carried.add(report);
-            }
+        var others = new ArrayList<>(inputs);
+        if (culprit != null) others.remove(culprit);
+        if (culprit instanceof Input.Request request) inDoubt.put(request, refusal);
+        for (Input input : others) {
+            if (culprit == null && input instanceof Input.Request request) inDoubt.put(request, refusal);
+            else carried.add(input);
         }
         core = null;
-        retryAt = now.plus(RETRY_PAUSE);
+        retryAt = culprit == null ? now.plus(RETRY_PAUSE) : now;
         try {
             reload(now);
             settleDoubts(false);

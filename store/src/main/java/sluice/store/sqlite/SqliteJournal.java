@@ -89,7 +89,7 @@ final class SqliteJournal implements Journal {
     @Override
     public void remember(String requestId, Reply reply, Instant now) {
         update("INSERT INTO request VALUES (?, ?, ?)", requestId, Codec.micros(now), Codec.encode(reply));
-        if (++repliesWritten % REPLIES_BETWEEN_PRUNES != 0) return;
+        if (repliesWritten++ % REPLIES_BETWEEN_PRUNES != 0) return;
         update(
                 "DELETE FROM request WHERE answered < ? AND id IN (SELECT id FROM request ORDER BY id LIMIT ?)",
                 Codec.micros(now.minus(REPLIES_KEPT)),

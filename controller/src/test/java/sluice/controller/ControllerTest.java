@@ -1,0 +1,119 @@
+package sluice.controller;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sluice.api.Nodes;
+import sluice.controller.writer.Input;
+import sluice.controller.writer.Writer;
+import sluice.model.blob.Blob;
+import sluice.model.command.Command;
+import sluice.model.command.Reply;
+import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
+import sluice.model.dependency.Dependency;
+import sluice.model.job.ExitStatus;
+import sluice.model.job.JobId;
+import sluice.model.job.JobSpec;
+import sluice.model.job.JobState;
+import sluice.model.job.Origin;
+import sluice.model.job.Timing;
+import sluice.model.job.Work;
+import sluice.model.node.NodeOrder;
+import sluice.model.node.NodeReport;
+import sluice.model.refusal.Refused;
+import sluice.model.step.StepId;
+import sluice.model.step.StepKey;
+import sluice.model.step.StopCause;
+import sluice.model.step.Usage;
+import sluice.model.text.Bytes;
+import sluice.model.time.TimeLimit;
+import sluice.model.user.Caller;
+import sluice.model.user.User;
+import sluice.store.sqlite.SqliteStore;
+
+/** The writer, the core and the real store, with the test as the node. */
+class ControllerTest {
+    private static final ClusterConfig CONFIG = ClusterConfig.detected(NodeConfig.local("n1", 4, 1000));
+    private static final Caller ADA = new Caller(new User(1000, "ada", 1000, "lab"), true);
+    private static final Instant LONG_AGO = Instant.parse("2020-01-01T00:00:00Z");
+    private static final Blob SCRIPT = new Blob(Bytes.of("#!/bin/sh\n"));
+    private static final JobSpec ONE_MINUTE = JobSpec.plain(
+                    "job",
+                    new Origin("login", "/", "sbatch", 1),
+                    new Work.Batch(null, List.of(), "/dev/null", "out", null, false, false, 0, List.of()))
+            .withTiming(Timing.NONE.limitedTo(new TimeLimit(1)));
+    private static final StepKey FIRST = new StepKey(new JobId(1), 0, StepId.BATCH);
+
+    private SqliteStore store;
+    private Writer writer;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        store = SqliteStore.open(folder.resolve("state.db"));
+        writer = new Writer(CONFIG, store.journal(), (_, _) -> {}, LONG_AGO);
+        writer.process(List.of(new Input.Report(inventory(List.of()))), LONG_AGO);
+    }
+
+    @AfterEach
+    void close() {
+        store.close();
+    }
+
+    @Test
+    void inputsOnWhichTheCoreThrowsFailAlone() {
+        Input.Request before = submit("before", ONE_MINUTE);
+        Input.Request broken = submit("broken", ONE_MINUTE.withResources(null));
+        Input.Request after = submit("after", ONE_MINUTE);
+        var brokenReport = new Input.Report(NodeReport.StepEnded.without("n1", null, LONG_AGO, StopCause.LOST));
+        writer.process(List.of(before, broken, brokenReport, after), LONG_AGO);
+        for (int retry = 0; retry < 2; retry++) writer.process(List.of(), LONG_AGO);
+        assertInstanceOf(Refused.class, broken.answer().exceptionNow());
+        assertEquals(
+                new Reply.Submitted(new JobId(1), List.of()), before.answer().resultNow());
+        assertEquals(
+                new Reply.Submitted(new JobId(2), List.of()), after.answer().resultNow());
+    }
+
+    @Test
+    void aLimitThatFellWhileNoDaemonRanIsJudgedAfterTheNodeHasReported() throws InterruptedException {
+        writer.process(List.of(submit("job", ONE_MINUTE)), LONG_AGO);
+        List<Object> orders = new CopyOnWriteArrayList<>();
+        var nodes = (Nodes) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Nodes.class},
+                (_, _, arguments) -> orders.addAll((List<?>) arguments[0]));
+        try (var controller = new Controller(CONFIG, store.journal(), store.history(), nodes, null)) {
+            controller.report(inventory(List.of(new NodeReport.StepEnded(
+                    "n1", FIRST, LONG_AGO.plusSeconds(5), ExitStatus.SUCCESS, Usage.NONE, null, null))));
+            controller.start();
+            assertTrue(controller.awaitNodes(List.of("n1"), Duration.ofMinutes(1)));
+        }
+        assertEquals(List.of(new NodeOrder.Forget("n1", FIRST)), orders);
+        assertEquals(
+                JobState.COMPLETED,
+                store.history().job(FIRST.job()).orElseThrow().state());
+    }
+
+    private static NodeReport inventory(List<NodeReport.StepEnded> ended) {
+        return new NodeReport.Inventory("n1", "boot", List.of(), ended);
+    }
+
+    private static Input.Request submit(String id, JobSpec spec) {
+        var component = new Command.Component(spec, null, Dependency.NONE, false);
+        return new Input.Request(
+                id, ADA, new Command.Submit(List.of(component), SCRIPT, SCRIPT, false), new CompletableFuture<>());
+    }
+}
