@@ -16,7 +16,7 @@ public interface Nodes extends StepAccess {
         return Optional.empty();
     }
 
-    /** The scripts and environments that launches name. */
+    /** The scripts and environments that launches name. Any thread may ask but the one that delivers: it may wait. */
     interface Blobs {
         Bytes content(BlobId id);
     }

@@ -197,4 +197,13 @@ class BatchTest extends Testbed {
     private static NodeOrder.Launch withJob(NodeOrder.Launch launch, Job job) {
         return new NodeOrder.Launch(launch.node(), job, launch.step(), List.of(), null, "testbed", NEVER, NEVER);
     }
+
+    @Test
+    void aScriptThatCannotBeReadFailsItsOwnJobAndNotTheDelivery() throws Exception {
+        var job = batch("true");
+        agent.deliver(List.of(job), _ -> {
+            throw new IllegalStateException("the store has lost it");
+        });
+        assertEquals("the store has lost it", endOf(job).failure());
+    }
 }

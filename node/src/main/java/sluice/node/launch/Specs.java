@@ -70,30 +70,21 @@ public final class Specs {
         ownUid = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
     }
 
-    /** An order, with the content that it names. {@code script} is empty unless it is a batch step. */
-    public record Request(NodeOrder.Launch launch, Bytes environment, Bytes script) {
-        public Request(NodeOrder.Launch launch, Nodes.Blobs blobs) {
-            this(
-                    launch,
-                    content(
-                            blobs,
-                            launch.step().spec() == null
-                                    ? launch.job().environment()
-                                    : launch.step().environment()),
-                    content(blobs, scriptOf(launch)));
-        }
-
+    /** An order, and the way to the content that it names. That may wait for a disk, so only {@link #of} asks for it. */
+    public record Request(NodeOrder.Launch launch, Nodes.Blobs blobs) {
         public Claim.Terms terms() {
             boolean first = launch.step().shares().getFirst().node().equals(launch.node());
-            return new Claim.Terms(
-                    scriptOf(launch), first && !launch.key().step().isTransfer());
+            return new Claim.Terms(scriptId(), first && !launch.key().step().isTransfer());
         }
 
-        private static @Nullable BlobId scriptOf(NodeOrder.Launch launch) {
+        private @Nullable BlobId scriptId() {
             return launch.step().spec() == null ? launch.job().script() : null;
         }
 
-        private static Bytes content(Nodes.Blobs blobs, @Nullable BlobId id) {
+        private Bytes environment() {
+            BlobId id = launch.step().spec() == null
+                    ? launch.job().environment()
+                    : launch.step().environment();
             return id == null ? Bytes.EMPTY : blobs.content(id);
         }
     }
@@ -160,8 +151,10 @@ public final class Specs {
 
     private Spec.Exec scriptCommand(Request request) throws IOException {
         Job job = request.launch().job();
-        Path file = scripts.file(Objects.requireNonNull(job.script()), request.script());
-        return TaskCommands.ofScript(request.script(), file, batchOf(job).arguments());
+        BlobId id = Objects.requireNonNull(job.script());
+        Bytes script = request.blobs().content(id);
+        return TaskCommands.ofScript(
+                script, scripts.file(id, script), batchOf(job).arguments());
     }
 
     /** A batch script as the one task of a step, but for its command. */
