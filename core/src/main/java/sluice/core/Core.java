@@ -3,7 +3,6 @@ package sluice.core;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sluice.core.admission.Submitting;
@@ -15,12 +14,10 @@ import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.StepEnding;
 import sluice.core.lifecycle.StepStarting;
 import sluice.core.lifecycle.Timekeeping;
-import sluice.core.schedule.Pass;
-import sluice.core.schedule.Verdict;
+import sluice.core.schedule.Scheduler;
 import sluice.core.schedule.View;
 import sluice.core.state.Alarms;
 import sluice.core.state.Decision;
-import sluice.core.state.ReadyQueue;
 import sluice.core.state.State;
 import sluice.core.state.Turn;
 import sluice.model.command.Command;
@@ -37,8 +34,7 @@ import sluice.model.user.Caller;
  */
 public final class Core {
     private final State state;
-    private Map<ReadyQueue.Shape, Verdict> verdicts = Map.of();
-    private long opportunitiesSeen = -1;
+    private final Scheduler scheduler = new Scheduler();
 
     /** A command's reply, and what it changed. */
     public record Answer(Reply reply, Decision decision) {}
@@ -90,22 +86,19 @@ public final class Core {
         return turn(now, turn -> {
             Timekeeping.catchUp(turn);
             Dependencies.settle(turn);
-            if (opportunitiesSeen == state.opportunities()) return;
-            var pass = new Pass(turn);
-            if (pass.run()) opportunitiesSeen = state.opportunities();
-            verdicts = pass.verdicts();
+            scheduler.schedule(turn);
         });
     }
 
     /** When {@link #advance} next has something to do; null if only an input can change that. */
     public @Nullable Instant nextDue() {
-        if (opportunitiesSeen != state.opportunities()) return Instant.EPOCH;
+        Instant pass = scheduler.nextDue(state);
         Alarms.Alarm alarm = state.alarms().next();
-        return alarm == null ? null : alarm.at();
+        return alarm != null && (pass == null || alarm.at().isBefore(pass)) ? alarm.at() : pass;
     }
 
     public View view() {
-        return new View(state.snapshot(), verdicts);
+        return new View(state.snapshot(), scheduler.verdicts());
     }
 
     private Decision turn(Instant now, Consumer<Turn> rules) {

@@ -159,28 +159,39 @@ public final class Story {
         settle(core.advance(now));
     }
 
-    /** No node has registered afterwards. */
-    public void restart(ClusterConfig config) {
-        var saved = new SavedState(
+    public SavedState saved() {
+        return new SavedState(
                 jobs.values().stream().filter(job -> !job.hasEnded()).toList(),
                 steps.values().stream().filter(step -> step.ending() == null).toList(),
                 List.copyOf(nodes.values()),
                 null,
                 jobs.keySet().stream().mapToInt(JobId::value).max().orElse(0));
-        core = new Core(config, saved, now);
+    }
+
+    /** No node has registered afterwards. */
+    public void restart(ClusterConfig config) {
+        core = new Core(config, saved(), now);
         orders.clear();
         settle(core.recover(List.of(), now));
     }
 
     public Job job(Object ref) {
-        return jobs.values().stream()
-                .filter(JobRef.parse(ref.toString())::matches)
-                .findFirst()
-                .orElseThrow();
+        return records(ref).getFirst();
     }
 
     public JobState state(Object ref) {
         return job(ref).state();
+    }
+
+    public Instant nextDue() {
+        return core.nextDue();
+    }
+
+    /** The records that it matches, live or ended. */
+    public List<Job> records(Object ref) {
+        return jobs.values().stream()
+                .filter(JobRef.parse(ref.toString())::matches)
+                .toList();
     }
 
     public Verdict verdict(Object ref) {

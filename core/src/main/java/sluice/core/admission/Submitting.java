@@ -36,7 +36,7 @@ public final class Submitting {
     public static Reply.Submitted submit(Turn turn, Caller caller, Command.Submit submit, Map<JobRef, Outcome> past) {
         var warnings = new ArrayList<String>();
         List<Job> jobs = draft(turn, caller, submit.components(), warnings);
-        if (submit.immediate() && !lookAhead(turn).hasRoomFor(jobs)) {
+        if (submit.immediate() && !Pass.rehearsal(turn).hasRoomFor(jobs)) {
             throw new Refused(Code.NODES_BUSY, "The job cannot start now.", "Leave out --immediate to let it wait.");
         }
         Blob script = submit.script();
@@ -59,18 +59,12 @@ public final class Submitting {
     public static Reply.Forecast foresee(Turn turn, Caller caller, Command.Component component) {
         var warnings = new ArrayList<String>();
         Job job = draft(turn, caller, List.of(component), warnings).getFirst();
-        Reply.Forecast forecast = lookAhead(turn).forecast(job, warnings);
+        Reply.Forecast forecast = Pass.rehearsal(turn).forecast(job, warnings);
         if (forecast != null) return forecast;
         throw new Refused(
                 Code.NODE_CONFIGURATION,
                 "The job would be accepted, but its partition or the nodes in service cannot run it.",
                 warnings.isEmpty() ? "sinfo -R shows which nodes are out." : warnings.getLast());
-    }
-
-    private static Pass lookAhead(Turn turn) {
-        Pass pass = Pass.rehearsal(turn);
-        pass.run();
-        return pass;
     }
 
     private static List<Job> draft(

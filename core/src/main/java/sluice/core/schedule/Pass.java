@@ -40,7 +40,7 @@ public final class Pass {
     private int starts;
     private int reservations;
 
-    public Pass(Turn turn) {
+    Pass(Turn turn) {
         this(turn, false);
     }
 
@@ -50,25 +50,31 @@ public final class Pass {
         plan = new Plan(turn);
     }
 
-    /** A pass that only books what it would start, to learn what is left for a job that is not yet in the queue. */
+    /** A pass that has only booked what it would start, to learn what is left for a job that is not yet in the queue. */
     public static Pass rehearsal(Turn turn) {
-        return new Pass(turn, true);
+        var pass = new Pass(turn, true);
+        pass.walk(null);
+        return pass;
     }
 
-    /** Returns whether it got to the end. */
-    public boolean run() {
+    /** Goes on after a place, or from the front. Returns the last place that it tried, or null if it got to the end. */
+    ReadyQueue.@Nullable Place walk(ReadyQueue.@Nullable Place after) {
         ReadyQueue ready = turn.state().ready();
-        for (var place = ready.after(null); place != null; place = ready.after(place)) {
-            if (starts >= MAX_STARTS) return false;
-            if (verdicts.size() >= MAX_BLOCKED_CLASSES) break;
+        int mostVerdicts = verdicts.size() + MAX_BLOCKED_CLASSES;
+        for (var place = ready.after(after); place != null; place = ready.after(place)) {
             Job job = Objects.requireNonNull(turn.cluster().job(place.job()));
             List<Job> components = turn.cluster().components(job);
             if (components.getFirst().id().equals(job.id())) consider(components);
+            if (hasStartedEnough() || verdicts.size() >= mostVerdicts) return place;
         }
-        return true;
+        return null;
     }
 
-    public Map<ReadyQueue.Shape, Verdict> verdicts() {
+    boolean hasStartedEnough() {
+        return starts >= MAX_STARTS;
+    }
+
+    Map<ReadyQueue.Shape, Verdict> verdicts() {
         return Map.copyOf(verdicts);
     }
 

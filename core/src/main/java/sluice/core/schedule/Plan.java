@@ -58,6 +58,8 @@ final class Plan {
         }
         var moments = new ArrayList<>(ends.tailSet(notBefore, false));
         moments.addFirst(notBefore);
+        // By the last moment every node is empty, so one try settles a job whose nodes are out of service.
+        if (fit(job, moments.getLast()) == null) return null;
         int stride = Math.ceilDiv(moments.size(), MAX_MOMENTS);
         for (int i = 0; i < moments.size() + stride - 1; i += stride) {
             Slot slot = fit(job, moments.get(Math.min(i, moments.size() - 1)));

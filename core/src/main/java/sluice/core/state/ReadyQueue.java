@@ -46,7 +46,7 @@ public final class ReadyQueue {
 
     /** A job's place in line: by its partitions' tier, then by its nice value, then by arrival. */
     public record Place(int tier, int nice, int family, int index, JobId job) {
-        static final Comparator<Place> ORDER = Comparator.<Place>comparingInt(place -> -place.tier)
+        public static final Comparator<Place> ORDER = Comparator.<Place>comparingInt(place -> -place.tier)
                 .thenComparingInt(Place::nice)
                 .thenComparingInt(Place::family)
                 .thenComparingInt(Place::index)

@@ -1,9 +1,11 @@
 package sluice.core.schedule;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static sluice.core.Story.spec;
 import static sluice.core.Story.wholeNodes;
 
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import sluice.core.Story;
@@ -95,5 +97,20 @@ class PassTest {
         story.execute(Story.ROOT, new Command.UpdateNodes(List.of("n1"), Command.NodeChange.RESUME, null));
         assertEquals(new TimeLimit(10), story.job(job).spec().timing().limit());
         assertEquals(JobState.RUNNING, story.state(job));
+    }
+
+    @Test
+    void aJobThatFitsStartsHoweverManyKindsOfJobWaitAheadOfIt() {
+        story.execute(Story.ROOT, new Command.UpdateNodes(List.of("n1"), Command.NodeChange.DRAIN, "fan"));
+        JobId gate = story.submit(spec(Resources.NONE));
+        for (int minutes = 1; minutes <= 1_100; minutes++) {
+            story.submit(spec(Resources.NONE.withRequiredNodes(List.of("n1")), minutes), null, "afterok:" + gate);
+        }
+        story.exit(gate, 0);
+        JobId job = story.submit(spec(Resources.NONE));
+        for (int round = 0; round < 3; round++) story.pass(Duration.ofSeconds(1));
+        assertEquals(JobState.RUNNING, story.state(job));
+        for (int round = 0; round < 3; round++) story.pass(Duration.ofSeconds(1));
+        assertNull(story.nextDue());
     }
 }
