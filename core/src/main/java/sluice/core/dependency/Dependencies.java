@@ -90,7 +90,7 @@ public final class Dependencies {
      * the parent gone and take it for a success, and decide in {@link #settle}.
      */
     public static void announce(Turn turn, Job parent) {
-        var dependents = new LinkedHashSet<>(turn.state().dependents().of(parent));
+        var dependents = new LinkedHashSet<>(turn.state().dependents().of(parent, turn.cluster()));
         if (parent.hasEnded()) {
             for (JobId id : List.copyOf(dependents)) {
                 dependents.addAll(note(turn, id, ref -> ref.matches(parent), Outcome.of(parent)));
@@ -146,7 +146,7 @@ public final class Dependencies {
         Job job = Objects.requireNonNull(turn.cluster().job(id));
         ArrayPart array = job.array();
         if (array == null || job.dependency().conditions().stream().noneMatch(paired)) return Optional.empty();
-        if (array.indices().intersect(tasks).isEmpty()) return Optional.empty();
+        if (!array.indices().overlaps(tasks)) return Optional.empty();
         return Optional.of(
                 change(turn, Splitting.take(turn, job, tasks), each -> paired.test(each) ? verdict.apply(each) : each)
                         .id());

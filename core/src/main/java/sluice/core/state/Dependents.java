@@ -1,5 +1,6 @@
 package sluice.core.state;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,17 +10,34 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
+import sluice.model.array.IndexSet;
 import sluice.model.dependency.Condition;
+import sluice.model.job.ArrayPart;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.job.JobState;
 
-/** Parks dependent jobs under what would wake them, so that a job's end costs only as much as it has dependents. */
+/**
+ * Parks dependent jobs under what would wake them. A task's start or end thus costs only as much as it has dependents to
+ * which it makes a difference, and not as much as its whole array has.
+ */
 public final class Dependents {
-    private final Map<JobId, NavigableSet<JobId>> byParent = new HashMap<>();
+    // The news that a condition waits for. Any other number is the index of the one task that it names.
+    private static final int ANY_NEWS = -1;
+    private static final int FIRST_FAILURE = -2;
+    private static final int LAST_END = -3;
+
+    private final NavigableSet<Wait> waits = new TreeSet<>(Wait.ORDER);
     private final Map<Name, Namesakes> byName = new HashMap<>();
+
+    private record Wait(JobId parent, int news, JobId dependent) {
+        static final Comparator<Wait> ORDER =
+                Comparator.comparing(Wait::parent).thenComparingInt(Wait::news).thenComparing(Wait::dependent);
+    }
 
     private record Name(int uid, String name) {
         static Name of(Job job) {
@@ -34,12 +52,19 @@ public final class Dependents {
         int active;
     }
 
-    /** The jobs with an undecided condition on this job, or on its array or heterogeneous job. */
-    public List<JobId> of(Job parent) {
-        return Stream.of(parent.id(), parent.family())
-                .flatMap(id -> Stream.ofNullable(byParent.get(id)).flatMap(Set::stream))
-                .distinct()
-                .toList();
+    /** The jobs to which this one's start or end may matter. {@code cluster} already shows it. */
+    public List<JobId> of(Job parent, Snapshot cluster) {
+        var found = new TreeSet<JobId>();
+        for (JobId id : List.of(parent.id(), parent.family())) {
+            collect(id, ANY_NEWS, ANY_NEWS, found);
+            if (!parent.hasEnded()) continue;
+            if (parent.state() != JobState.COMPLETED) collect(id, FIRST_FAILURE, FIRST_FAILURE, found);
+            if (cluster.family(id).members().isEmpty()) collect(id, LAST_END, LAST_END, found);
+        }
+        ArrayPart array = parent.array();
+        if (array != null)
+            collect(array.id(), array.indices().first(), array.indices().last(), found);
+        return List.copyOf(found);
     }
 
     /** The earliest job of this one's name and owner that waits to be the only one. */
@@ -59,10 +84,8 @@ public final class Dependents {
         namesakes.recordsByFamily.merge(job.family(), 1, Integer::sum);
         if (job.run() != null) namesakes.active++;
         for (Condition condition : job.dependency().conditions()) {
-            JobRef parent = condition.parent();
-            if (parent == null) namesakes.singletons.add(job.id());
-            else if (!condition.failed())
-                byParent.computeIfAbsent(parent.id(), _ -> new TreeSet<>()).add(job.id());
+            if (condition.parent() == null) namesakes.singletons.add(job.id());
+            forEachWait(job, condition, waits::add);
         }
     }
 
@@ -72,10 +95,32 @@ public final class Dependents {
         namesakes.singletons.remove(job.id());
         if (job.run() != null) namesakes.active--;
         if (namesakes.recordsByFamily.isEmpty()) byName.remove(Name.of(job));
-        for (Condition condition : job.dependency().conditions()) {
-            JobRef parent = condition.parent();
-            if (parent == null) continue;
-            byParent.computeIfPresent(parent.id(), (_, jobs) -> jobs.remove(job.id()) && jobs.isEmpty() ? null : jobs);
+        job.dependency().conditions().forEach(condition -> forEachWait(job, condition, waits::remove));
+    }
+
+    private static void forEachWait(Job job, Condition condition, Consumer<Wait> action) {
+        JobRef parent = condition.parent();
+        if (parent == null || condition.failed()) return;
+        IntConsumer waitFor = news -> action.accept(new Wait(parent.id(), news, job.id()));
+        IndexSet tasks = parent.tasks();
+        boolean paired = condition.type() == Condition.Type.AFTERCORR && job.array() != null;
+        Integer ownTask = job.arrayTask();
+        if (tasks != null) {
+            waitFor.accept(tasks.size() == 1 ? tasks.first() : ANY_NEWS);
+        } else if (paired && ownTask != null && condition.wholeArray()) {
+            waitFor.accept(ownTask);
+            waitFor.accept(LAST_END);
+        } else if (paired || condition.type() == Condition.Type.AFTER || parent.hetOffset() != null) {
+            waitFor.accept(ANY_NEWS);
+        } else {
+            if (!condition.parentFailed()) waitFor.accept(FIRST_FAILURE);
+            waitFor.accept(LAST_END);
         }
+    }
+
+    private void collect(JobId parent, int firstNews, int lastNews, Set<JobId> found) {
+        var none = new JobId(0);
+        waits.subSet(new Wait(parent, firstNews, none), new Wait(parent, lastNews + 1, none))
+                .forEach(wait -> found.add(wait.dependent()));
     }
 }

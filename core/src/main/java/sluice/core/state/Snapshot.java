@@ -44,8 +44,8 @@ public record Snapshot(
 
     /** The live records that it matches, by id. */
     public Stream<Job> matching(JobRef ref) {
-        IdMap<JobId> members = family(ref.id()).members();
-        Stream<JobId> ids = members.isEmpty() ? Stream.of(ref.id()) : members.stream();
+        Family family = family(ref.id());
+        Stream<JobId> ids = family.members().isEmpty() ? Stream.of(ref.id()) : family.candidates(ref.tasks());
         return ids.flatMap(id -> Stream.ofNullable(job(id))).filter(ref::matches);
     }
 
@@ -127,13 +127,9 @@ public record Snapshot(
     }
 
     private Snapshot countInFamily(Job job, int sign) {
-        Family family = family(job.family());
-        int id = job.id().value();
-        IdMap<JobId> members = sign > 0
-                ? family.members().with(id, job.id())
-                : family.members().without(id);
+        Family family =
+                sign > 0 ? family(job.family()).with(job) : family(job.family()).without(job);
         int key = job.family().value();
-        if (members.isEmpty()) return withFamilies(families.without(key));
-        return withFamilies(families.with(key, new Family(members, family.active() + (job.run() == null ? 0 : sign))));
+        return withFamilies(family.members().isEmpty() ? families.without(key) : families.with(key, family));
     }
 }

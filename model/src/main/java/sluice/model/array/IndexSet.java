@@ -111,6 +111,11 @@ public final class IndexSet {
         return merge(other, false, true, false);
     }
 
+    public boolean overlaps(IndexSet other) {
+        if (size == 1) return other.contains(first);
+        return other.size == 1 ? contains(other.first) : !intersect(other).isEmpty();
+    }
+
     public IntStream stream() {
         return canonicalRuns().stream().flatMapToInt(Run::stream);
     }

@@ -82,9 +82,7 @@ public record JobRef(
         ArrayPart array = job.array();
         HetPart het = job.het();
         if (tasks != null) {
-            return array != null
-                    && array.id().equals(id)
-                    && !array.indices().intersect(tasks).isEmpty();
+            return array != null && array.id().equals(id) && array.indices().overlaps(tasks);
         }
         if (hetOffset != null) {
             return het != null

@@ -15,6 +15,11 @@ final class JobSearch {
     private static final String LATEST =
             "NOT EXISTS (SELECT 1 FROM job later WHERE later.id = job.id AND later.restarts > job.restarts)";
 
+    /** In two parts, each with an index, so that finding one task does not read all those before it. */
+    private static final String AMONG_TASKS = """
+            rowid IN (SELECT rowid FROM job WHERE family = ? AND first_task BETWEEN ? AND ?
+            UNION ALL SELECT rowid FROM job WHERE family = ? AND first_task < last_task AND last_task >= ?)""";
+
     private final List<String> conditions = new ArrayList<>();
     private final List<Object> parameters = new ArrayList<>();
 
@@ -22,7 +27,7 @@ final class JobSearch {
         int id = ref.id().value();
         IndexSet tasks = ref.tasks();
         if (tasks == null) return where("(id = ? OR family = ?)", id, id);
-        return where("family = ? AND first_task <= ? AND last_task >= ?", id, tasks.last(), tasks.first());
+        return where(AMONG_TASKS, id, tasks.first(), tasks.last(), id, tasks.first());
     }
 
     JobSearch latestOnly() {

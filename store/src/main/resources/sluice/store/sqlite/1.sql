@@ -16,6 +16,7 @@ CREATE TABLE job (
     PRIMARY KEY (id, restarts)
 );
 CREATE INDEX job_by_family ON job (family, first_task);
+CREATE INDEX job_folded ON job (family, last_task) WHERE first_task < last_task;
 CREATE INDEX job_by_end ON job (ended);
 CREATE INDEX job_by_name ON job (name);
 

@@ -156,6 +156,7 @@ class SqliteStoreTest {
                 new Outcome(true, NOON, IndexSet.parse("1-2"), IndexSet.parse("3-4")),
                 store.journal().outcome(JobRef.parse("1")));
         assertFalse(store.journal().outcome(JobRef.parse("1_2")).anyFailed());
+        assertEquals(List.of("1_[3-4] FAILED"), read(HistoryFilter.ALL.withJobs(JobRef.parseList("1_4"))));
     }
 
     @Test
