@@ -1,6 +1,8 @@
 package sluice.core.control;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Splitting;
@@ -10,8 +12,10 @@ import sluice.model.command.Action;
 import sluice.model.command.Command;
 import sluice.model.command.JobUpdate;
 import sluice.model.command.Reply;
+import sluice.model.job.ArrayPart;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
@@ -28,6 +32,9 @@ public final class Controlling {
     private final Turn turn;
     private final Caller caller;
     private final Past past;
+
+    /** What earlier targets have left of the ended records whose tasks they requeued. The past does not know it. */
+    private final Map<JobId, Job> remainders = new HashMap<>();
 
     public Controlling(Turn turn, Caller caller, Past past) {
         this.turn = turn;
@@ -47,7 +54,10 @@ public final class Controlling {
     /** A target of many records fails only if the action suits none, as holding an array suits only its waiting tasks. */
     private @Nullable Refusal act(JobRef target, Action action) {
         var records = new ArrayList<>(turn.cluster().matching(target).toList());
-        if (action instanceof Action.Requeue) records.addAll(past.endedRecords(target));
+        past.endedRecords(target).stream()
+                .map(ended -> remainders.getOrDefault(ended.id(), ended))
+                .filter(target::matches)
+                .forEach(records::add);
         if (target.step() != null
                 && records.stream()
                         .anyMatch(job -> job.array() != null && job.id().equals(target.id()))) {
@@ -63,12 +73,20 @@ public final class Controlling {
             if (job != null && (before.hasEnded() || job.restarts() != before.restarts())) continue;
             try {
                 apply(job == null ? before : job, target, action);
+                if (job == null) noteRemainder(before, target.tasks());
                 anyDone = true;
             } catch (Refused refused) {
                 last = refused.refusal();
             }
         }
         return anyDone ? null : last;
+    }
+
+    private void noteRemainder(Job ended, @Nullable IndexSet requeued) {
+        ArrayPart array = ended.array();
+        if (array == null || requeued == null) return;
+        remainders.put(
+                ended.id(), ended.withArray(array.withIndices(array.indices().minus(requeued))));
     }
 
     private static Code codeIfEnded(Action action) {

@@ -14,6 +14,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.job.Ending;
 import sluice.model.job.ExitStatus;
+import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobSpec;
 import sluice.model.job.JobState;
@@ -116,5 +117,17 @@ class LifeCycleTest {
         assertEquals(
                 List.of(Mail.Type.BEGIN, Mail.Type.END),
                 story.letters.stream().map(Decision.Letter::type).toList());
+    }
+
+    @Test
+    void tasksCancelledTogetherAreRequeuedOnceEachHoweverTheyAreNamed() {
+        JobId array = story.submit(spec(Resources.NONE), "0-4", "afterany:" + story.submit(spec(Resources.NONE)));
+        story.control(Story.ADA, array.toString(), new Action.Cancel(false));
+        story.control(Story.ADA, array + "_1," + array + "_2," + array + "_1", new Action.Requeue(true));
+        for (int task = 0; task <= 4; task++) {
+            assertEquals(
+                    List.of(task == 1 || task == 2 ? JobState.PENDING : JobState.CANCELLED),
+                    story.records(array + "_" + task).stream().map(Job::state).toList());
+        }
     }
 }
