@@ -120,7 +120,7 @@ public final class Admission {
         // Under MaxMemPerCPU, more memory is paid for with more CPUs.
         int cpus = Math.clamp(Math.ceilDiv(memory.mib(), most.mib()), 1, Short.MAX_VALUE);
         if (memory.scope() != Memory.Scope.CPU) return asked.withMinCpusPerNode(Math.max(asked.minCpusPerNode(), cpus));
-        return asked.withCpusPerTask(asked.taskCpus() * cpus)
+        return asked.withCpusPerTask(Math.clamp((long) asked.taskCpus() * cpus, 1, Integer.MAX_VALUE))
                 .withMemory(new Memory(Memory.Scope.CPU, Math.ceilDiv(memory.mib(), cpus)));
     }
 

@@ -5,6 +5,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sluice.core.layout.StepLayout;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.placement.Placement;
 import sluice.core.placement.Room;
@@ -20,6 +21,7 @@ import sluice.model.refusal.Refused;
 import sluice.model.resource.Allocation;
 import sluice.model.resource.Distribution;
 import sluice.model.resource.GresRequest;
+import sluice.model.resource.NodeShare;
 import sluice.model.resource.Resources;
 import sluice.model.resource.Totals;
 import sluice.model.size.Memory;
@@ -62,6 +64,7 @@ final class Feasibility {
     int leastNodes(Resources asked) {
         checkNames(asked);
         Allocation allocation = fit(asked.withSpread(false).withPreferred(null));
+        if (allocation != null) checkTasks(allocation);
         if (allocation != null && asked.maxNodes() > asked.minNodes()) return Math.max(1, asked.minNodes());
         if (allocation != null) return allocation.shares().size();
         long mostCpus = nodes().mapToLong(NodeConfig::cpus).max().orElse(1);
@@ -84,6 +87,14 @@ final class Feasibility {
             return (int) Math.min(needed, Integer.MAX_VALUE);
         }
         throw diagnose(asked, oneNode, mostCpus);
+    }
+
+    /** With --overcommit, CPUs set no bound on the tasks. */
+    private static void checkTasks(Allocation allocation) {
+        if (allocation.shares().stream().mapToLong(NodeShare::tasks).sum() > StepLayout.MAX_TASKS) {
+            throw new Refused(
+                    Code.OVER_LIMIT, "A job may have at most " + StepLayout.MAX_TASKS + " tasks.", "Use an array.");
+        }
     }
 
     private void checkNames(Resources asked) {

@@ -114,4 +114,14 @@ class PlacementTest {
             assertTrue(reply.warnings().getFirst().contains(name));
         assertEquals(0, story.job(reply.id()).run().allocation().totals().memoryMiB());
     }
+
+    @Test
+    void absurdCountsAreRefusedAndDoNotWrapAround() {
+        assertEquals(Code.OVER_LIMIT, refusal(nodes(2, 2).withOvercommit(true).withTasksPerNode(Integer.MAX_VALUE)));
+        var story = new Story(Story.CONFIG.withMaxMemory(new Memory(Memory.Scope.CPU, 1000)));
+        Resources asked = Resources.NONE.withCpusPerTask(1 << 30).withMemory(new Memory(Memory.Scope.CPU, 4000));
+        assertEquals(
+                Code.CPUS_UNAVAILABLE,
+                assertThrows(Refused.class, () -> story.submit(spec(asked))).code());
+    }
 }
