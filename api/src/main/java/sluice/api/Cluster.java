@@ -72,7 +72,15 @@ public interface Cluster {
      * Calls {@code onChange}, which must not block, after each change to this job, its steps or the rest of its array or
      * heterogeneous job. Subscribe first, then read.
      */
-    Registration watch(JobId job, Runnable onChange);
+    default Registration watch(JobId job, Runnable onChange) {
+        return watchInLine(job, new Object(), onChange);
+    }
+
+    /**
+     * The same, for one of many that wait for a like part of the job. Of those with an equal {@code need} only the first
+     * is called, since what it cannot get, none can. When it leaves, the next is called.
+     */
+    Registration watchInLine(JobId job, Object need, Runnable onChange);
 
     /**
      * Says that the command behind an attended job, or a step, is alive. What nobody has attended for 30 s is abandoned,

@@ -142,8 +142,8 @@ final class Session implements Cluster {
     }
 
     @Override
-    public Registration watch(JobId job, Runnable onChange) {
-        return services.watchers().add(job(job).map(view -> view.job().family()).orElse(job), onChange);
+    public Registration watchInLine(JobId job, Object need, Runnable onChange) {
+        return services.watchers().add(job(job).map(view -> view.job().family()).orElse(job), need, onChange);
     }
 
     @Override

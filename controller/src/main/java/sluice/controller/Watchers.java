@@ -1,11 +1,12 @@
 package sluice.controller;
 
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.SequencedSet;
 import sluice.api.Cluster;
 import sluice.core.state.Snapshot;
 import sluice.model.event.Event;
@@ -13,24 +14,56 @@ import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.step.Step;
 
-/** Wakes the commands that wait on jobs. A commit wakes each at most once, however much of its job it changed. */
+/**
+ * Wakes the commands that wait on jobs. A commit wakes each at most once, however much of its job it changed. They wait in
+ * lines, of which only the first is woken, so that a thousand waiting sruns do not all ask again whenever one step ends.
+ */
 final class Watchers {
-    private final Map<JobId, List<Runnable>> byJob = new ConcurrentHashMap<>();
+    private final Map<JobId, Map<Object, SequencedSet<Watcher>>> byJob = new HashMap<>();
 
-    Cluster.Registration add(JobId family, Runnable onChange) {
-        byJob.merge(
-                family,
-                List.of(onChange),
-                (old, added) -> Stream.concat(old.stream(), added.stream()).toList());
-        return () -> byJob.computeIfPresent(family, (_, old) -> {
-            var left = new ArrayList<>(old);
-            left.remove(onChange);
-            return left.isEmpty() ? null : List.copyOf(left);
-        });
+    private final class Watcher implements Cluster.Registration {
+        final JobId family;
+        final Object need;
+        final Runnable onChange;
+
+        Watcher(JobId family, Object need, Runnable onChange) {
+            this.family = family;
+            this.need = need;
+            this.onChange = onChange;
+        }
+
+        @Override
+        public void close() {
+            remove(this).ifPresent(Runnable::run);
+        }
+    }
+
+    synchronized Cluster.Registration add(JobId family, Object need, Runnable onChange) {
+        var watcher = new Watcher(family, need, onChange);
+        byJob.computeIfAbsent(family, _ -> new HashMap<>())
+                .computeIfAbsent(need, _ -> new LinkedHashSet<>())
+                .add(watcher);
+        return watcher;
     }
 
     void wake(List<Event> events, Snapshot cluster) {
-        if (byJob.isEmpty()) return;
+        concerned(events, cluster).forEach(Runnable::run);
+    }
+
+    /** Returns the one that has become the first of its line. */
+    private synchronized Optional<Runnable> remove(Watcher watcher) {
+        Map<Object, SequencedSet<Watcher>> lines = byJob.getOrDefault(watcher.family, Map.of());
+        SequencedSet<Watcher> line = lines.get(watcher.need);
+        if (line == null) return Optional.empty();
+        boolean wasFirst = line.getFirst().equals(watcher);
+        line.remove(watcher);
+        if (line.isEmpty()) lines.remove(watcher.need);
+        if (lines.isEmpty()) byJob.remove(watcher.family);
+        return wasFirst && !line.isEmpty() ? Optional.of(line.getFirst().onChange) : Optional.empty();
+    }
+
+    private synchronized List<Runnable> concerned(List<Event> events, Snapshot cluster) {
+        if (byJob.isEmpty()) return List.of();
         var changed = new HashSet<JobId>();
         for (Event event : events) {
             // A step may be waiting for that node.
@@ -43,6 +76,9 @@ final class Watchers {
                             : null;
             if (job != null) changed.add(job.family());
         }
-        changed.forEach(family -> byJob.getOrDefault(family, List.of()).forEach(Runnable::run));
+        return changed.stream()
+                .flatMap(family -> byJob.getOrDefault(family, Map.of()).values().stream())
+                .map(line -> line.getFirst().onChange)
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Mailbox;
@@ -20,6 +21,8 @@ import sluice.model.job.JobId;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
+import sluice.model.resource.Resources;
+import sluice.model.step.StepSpec;
 import sluice.model.time.TimeLimit;
 
 /** Prepares srun's steps and starts them, waiting if other steps hold what they need. */
@@ -30,6 +33,9 @@ final class StepLaunch {
     private static final String PREPARED_KEY = "srun.prepared";
     private static final String WAITING_KEY = "srun.waiting";
 
+    /** After this a step asks out of turn, since the srun ahead of it may have been stopped. */
+    private static final Duration PATIENCE_IN_LINE = Duration.ofSeconds(30);
+
     private final Context context;
     private final Terminal terminal;
     private final List<SrunSettings> parts;
@@ -37,6 +43,21 @@ final class StepLaunch {
     private final List<Job> jobs;
     private final JobId job;
     private final Mailbox mailbox;
+
+    /** All that decides whether a step fits. */
+    private record Need(
+            JobId job,
+            StepSpec.Kind kind,
+            Resources resources,
+            boolean exact,
+            boolean overlap,
+            @Nullable Integer relative) {
+        static Need of(Command.StepRequest request) {
+            StepSpec spec = request.spec();
+            return new Need(
+                    request.job(), spec.kind(), spec.resources(), spec.exact(), spec.overlap(), spec.relative());
+        }
+    }
 
     /** {@code jobs} has the job of each part. */
     StepLaunch(Context context, List<SrunSettings> parts, List<Job> jobs, Mailbox mailbox) {
@@ -92,7 +113,8 @@ final class StepLaunch {
         Instant lastChance = context.clock()
                 .instant()
                 .plus(immediate == 0 ? TimeLimit.UNLIMITED.duration() : Duration.ofSeconds(immediate));
-        try (var _ = context.cluster().watch(job, mailbox::wake)) {
+        List<Need> needs = requests.stream().map(Need::of).toList();
+        try (var _ = context.cluster().watchInLine(job, needs, mailbox::wake)) {
             while (true) {
                 Refusal refusal;
                 try {
@@ -106,7 +128,9 @@ final class StepLaunch {
                 Duration left = Duration.between(context.clock().instant(), lastChance);
                 if (immediate == 1 || !left.isPositive()) throw failure(refusal, "SLURM_EXIT_IMMEDIATE");
                 announceWaiting(refusal);
-                if (mailbox.next(left).orElse(null) instanceof CallerEvent.Signal(int signal)
+                if (mailbox.next(left.compareTo(PATIENCE_IN_LINE) < 0 ? left : PATIENCE_IN_LINE)
+                                        .orElse(null)
+                                instanceof CallerEvent.Signal(int signal)
                         && Interrupts.ends(signal)) {
                     request.inform("Cancelled pending job step with signal " + signal);
                     throw failure(new Refusal(Code.ALREADY_DONE, "", ""), "SLURM_EXIT_ERROR");
