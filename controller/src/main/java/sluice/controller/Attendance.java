@@ -50,7 +50,7 @@ final class Attendance {
     }
 
     synchronized void track(Job job) {
-        if (!(job.spec().work() instanceof Work.Interactive(boolean attended)) || !attended) return;
+        if (!(job.spec().work() instanceof Work.Interactive work) || !work.attended()) return;
         if (job.ending() != null) charges.remove(JobRef.of(job.id()));
         else charges.computeIfAbsent(JobRef.of(job.id()), _ -> new Charge(job));
     }

@@ -185,9 +185,22 @@ final class QueuedJobJson {
         json.bool("contiguous", resources.contiguous());
         Resources.Sharing sharing = resources.sharing();
         boolean exclusive = sharing == Resources.Sharing.EXCLUSIVE;
-        json.texts("shared", sharing == Resources.Sharing.DEFAULT ? List.of() : List.of(exclusive ? "none" : "user"));
         json.texts(
-                "exclusive", sharing == Resources.Sharing.DEFAULT ? List.of() : List.of(exclusive ? "true" : "user"));
+                "shared",
+                switch (sharing) {
+                    case DEFAULT -> List.of();
+                    case OVERSUBSCRIBE -> List.of("oversubscribe");
+                    case EXCLUSIVE -> List.of("none");
+                    case SAME_USER -> List.of("user");
+                });
+        json.texts(
+                "exclusive",
+                switch (sharing) {
+                    case DEFAULT -> List.of();
+                    case OVERSUBSCRIBE -> List.of("false");
+                    case EXCLUSIVE -> List.of("true");
+                    case SAME_USER -> List.of("user");
+                });
         json.bool("oversubscribe", !exclusive);
         json.text("tres_req_str", Accounting.requested(job));
     }

@@ -19,6 +19,7 @@ import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.job.Reason;
 import sluice.model.job.Work;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -34,6 +35,8 @@ import sluice.model.signal.Signals;
  */
 public final class InteractiveAllocation implements AutoCloseable {
     private static final String JOB_KEY = "allocation.job";
+    private static final Set<Reason> BARRED_BY_PARTITION =
+            Set.of(Reason.PARTITION_TIME_LIMIT, Reason.PARTITION_NODE_LIMIT, Reason.PARTITION_CONFIG);
 
     /** While the job waits, these withdraw it. They stay caught afterwards. */
     public static final Set<Integer> WITHDRAWING_SIGNALS =
@@ -59,17 +62,17 @@ public final class InteractiveAllocation implements AutoCloseable {
      * Submits a job with a component for each request, prints the requests' notes and waits for the job to start.
      *
      * @param defaultName the job's name unless a request gives one
-     * @param attended false if the job is to outlive the command
+     * @param work not attended if the job is to outlive the command
      * @throws Exit if it is refused, cancelled or withdrawn, or --immediate gives up
      */
     public static InteractiveAllocation obtain(
-            Context context, List<JobRequest> requests, String defaultName, boolean attended) {
+            Context context, List<JobRequest> requests, String defaultName, Work.Interactive work) {
         Terminal terminal = context.terminal();
         terminal.catchSignals(WITHDRAWING_SIGNALS);
         JobId leader = terminal.recall(JOB_KEY)
                 .map(id -> new JobId(Integer.parseInt(id)))
-                .orElseGet(() -> submit(context, requests, defaultName, attended));
-        var allocation = new InteractiveAllocation(context, leader, requests.size(), attended);
+                .orElseGet(() -> submit(context, requests, defaultName, work));
+        var allocation = new InteractiveAllocation(context, leader, requests.size(), work.attended());
         try {
 
             new QueueWait(context, requests.getFirst(), allocation, allocation.events).untilGranted();
@@ -85,13 +88,13 @@ public final class InteractiveAllocation implements AutoCloseable {
         return context.terminal().recall(JOB_KEY).isPresent();
     }
 
-    private static JobId submit(Context context, List<JobRequest> requests, String defaultName, boolean attended) {
+    private static JobId submit(Context context, List<JobRequest> requests, String defaultName, Work work) {
         JobRequest first = requests.getFirst();
         boolean immediate = first.immediateSeconds() == 1;
         Reply.Submitted submitted;
         try {
             List<Command.Component> components = requests.stream()
-                    .map(request -> request.component(defaultName, new Work.Interactive(attended)))
+                    .map(request -> request.component(defaultName, work))
                     .toList();
             submitted = context.cluster().execute("submit", new Command.Submit(components, null, null, immediate));
         } catch (Refused refused) {
@@ -100,10 +103,18 @@ public final class InteractiveAllocation implements AutoCloseable {
                 throw QueueWait.busy(context, refused.refusal().explanation());
             throw first.submitter().refuse(requests, refused.refusal());
         }
+        boolean barred = context.cluster()
+                .job(submitted.id())
+                .filter(view -> BARRED_BY_PARTITION.contains(view.reason()))
+                .isPresent();
         context.terminal().atomically(() -> {
             context.terminal().remember(JOB_KEY, submitted.id().toString());
-            submitted.warnings().forEach(first::warn);
+            if (!barred) submitted.warnings().forEach(first::warn);
             requests.forEach(JobRequest::printNotes);
+            if (barred) {
+                first.inform("Requested partition configuration not available now");
+                submitted.warnings().forEach(context::explain);
+            }
         });
         return submitted.id();
     }

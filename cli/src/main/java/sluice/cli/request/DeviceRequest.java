@@ -89,7 +89,7 @@ final class DeviceRequest {
         }
     }
 
-    private static Exit invalid(String problem) {
+    static Exit invalid(String problem) {
         return Exit.error(1, problem, Code.INVALID_GRES.slurmWording());
     }
 }

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
 import sluice.model.text.Text;
 
@@ -63,11 +65,8 @@ final class HardwareOptions {
             Values.checked(
                     NO_LETTER,
                     "mem-bind",
-                    "tasks are not bound to memory",
-                    Values.matching(
-                            "(?:(?:q|quiet|v|verbose|no|none|rank|local|sort|p|prefer|(?:map|mask)_mem[:=][\\dxa-f*,]+)(?:,|$))++",
-                            text -> Exit.error(
-                                    Submitter.USAGE_STATUS, "unrecognized --mem-bind argument \"" + text + "\""))),
+                    "tasks are not bound to memory; maps and masks are refused",
+                    HardwareOptions::checkMemoryBinding),
             Values.checked(
                     NO_LETTER,
                     "gres-flags",
@@ -97,6 +96,19 @@ final class HardwareOptions {
 
     private static Option<JobRequest> counting(char letter, String name, String why, int least) {
         return Values.checked(letter, name, why, text -> Values.number("--" + name, text, least));
+    }
+
+    private static void checkMemoryBinding(String text) {
+        if (text.toLowerCase(Locale.ROOT).contains("_mem")) {
+            throw new Refused(
+                    Code.UNSUPPORTED,
+                    "--mem-bind with a map or a mask is not supported: tasks are not bound to memory.",
+                    "Leave it out, or start each task with numactl.");
+        }
+        Values.matching(
+                        "(?:(?:q|quiet|v|verbose|no|none|rank|local|sort|p|prefer)(?:,|$))++",
+                        _ -> Exit.error(Submitter.USAGE_STATUS, "unrecognized --mem-bind argument \"" + text + "\""))
+                .accept(text);
     }
 
     private static void checkHint(String text) {

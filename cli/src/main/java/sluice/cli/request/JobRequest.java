@@ -60,6 +60,7 @@ public final class JobRequest {
     Mail mail = Mail.NONE;
     int nice;
     boolean held;
+    boolean survivesNodeFailure;
 
     @Nullable
     Duration samplingInterval;
@@ -75,6 +76,7 @@ public final class JobRequest {
 
     final Map<String, Setting> settings = new LinkedHashMap<>();
     final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<String> complaints = new LinkedHashSet<>();
     private boolean applyingDefaults;
 
     /** The last value given for an option, and whether it came from an argument or a directive. */
@@ -211,13 +213,15 @@ public final class JobRequest {
     public Command.Component component(String defaultName, Work work) {
         Invocation invocation = context.invocation();
         SiteOptions.check(this);
+        SchedulingOptions.check(this);
         var origin = new Origin(invocation.host(), invocation.directory(), commandLine(), invocation.pid());
         JobSpec spec = JobSpec.plain(name().orElse(defaultName), origin, work)
                 .with()
                 .workDirectory(directory())
                 .labels(labels)
                 .partitions(partitions)
-                .resources(resources())
+                .resources(GpuCounts.reconcile(resources()))
+                .survivesNodeFailure(survivesNodeFailure)
                 .timing(timing)
                 .nice(nice)
                 .mail(mail)
@@ -232,6 +236,11 @@ public final class JobRequest {
         warnings.add(warning);
     }
 
+    /** The same, for what Slurm calls an error although it carries on. */
+    public void complain(String error) {
+        complaints.add(error);
+    }
+
     /** Prints the warnings so far, and with -v the shared options as they were understood. */
     public void printNotes() {
         if (verbosity > 0) {
@@ -241,6 +250,8 @@ public final class JobRequest {
                             inform("%-20s: %s".formatted(option, setting.value().isEmpty() ? "set" : setting.value())));
             inform("end of defined options");
         }
+        complaints.forEach(context::error);
+        complaints.clear();
         warnings.forEach(context::warn);
         warnings.clear();
     }

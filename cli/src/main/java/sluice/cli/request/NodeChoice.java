@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import sluice.cli.command.Exit;
 import sluice.cli.terminal.CallerFileException;
 import sluice.model.hostlist.HostList;
@@ -18,6 +19,7 @@ import sluice.model.text.Text;
 /** Puts --nodelist, --nodefile, --exclude and SLURM_HOSTFILE together, reading the files that they name. */
 final class NodeChoice {
     private static final int MAX_FILE_BYTES = 16 * 1024 * 1024;
+    private static final Pattern OUTER_COMMA = Pattern.compile(",(?![-,\\d]*+])");
 
     private NodeChoice() {}
 
@@ -76,6 +78,14 @@ final class NodeChoice {
             int count = resources.minNodes() == 0 ? 0 : nodes.size();
             return resources.withRequiredNodes(nodes).withMinNodes(count).withMaxNodes(count);
         }
+        if (resources.maxNodes() < nodes.size() && request.submitter == Submitter.SRUN) {
+            request.complain(
+                    "Required nodelist includes more nodes than permitted by max-node count (%d > %d). Eliminating nodes from the nodelist."
+                            .formatted(nodes.size(), resources.maxNodes()));
+            return resources
+                    .withRequiredNodes(List.copyOf(nodes.subList(0, resources.maxNodes())))
+                    .withMinNodes(resources.maxNodes());
+        }
         if (resources.maxNodes() < nodes.size()) {
             throw Exit.error(1, "invalid number of nodes (-N " + nodes.size() + "-" + resources.maxNodes() + ")")
                     .explained("The job must use every node that --nodelist names. Raise --nodes, or leave it out.");
@@ -85,7 +95,9 @@ final class NodeChoice {
 
     private static List<String> expand(JobRequest request, String listOrPath) {
         try {
-            return listOrPath.contains("/") ? read(request, listOrPath) : HostList.expand(listOrPath);
+            return listOrPath.contains("/")
+                    ? read(request, listOrPath)
+                    : repeated(listOrPath, List.of(OUTER_COMMA.split(listOrPath)));
         } catch (Refused malformed) {
             if (malformed.code() != Code.BAD_VALUE) throw malformed;
             throw new Refused(
@@ -95,7 +107,7 @@ final class NodeChoice {
         }
     }
 
-    /** One host list a line, which {@code *N} repeats; {@code #} starts a comment. */
+    /** One host list a line; {@code #} starts a comment. */
     private static List<String> read(JobRequest request, String path) {
         byte[] content;
         try {
@@ -109,12 +121,21 @@ final class NodeChoice {
                             : "Failure getting NodeNames from hostfile");
         }
         if (content.length > MAX_FILE_BYTES) throw tooLong(path, MAX_FILE_BYTES + " bytes");
+        return repeated(
+                path,
+                Text.split(Text.decode(content), '\n').stream()
+                        .map(line -> line.split("#", 2)[0].strip())
+                        .toList());
+    }
+
+    /** The names of host lists, each of which may end in {@code *N} to have its names N times. */
+    private static List<String> repeated(String source, List<String> lists) {
         var names = new ArrayList<String>();
-        for (String line : Text.split(Text.decode(content), '\n')) {
-            String[] parts = line.split("#", 2)[0].strip().split("\\*(?=\\d+$)", 2);
+        for (String list : lists) {
+            String[] parts = list.split("\\*(?=\\d+$)", 2);
             long repeats = parts.length > 1 ? Math.min(Digits.value(parts[1]), Integer.MAX_VALUE) : 1;
             for (String name : HostList.expand(parts[0])) {
-                if (names.size() + repeats > HostList.MAX_NAMES) throw tooLong(path, HostList.MAX_NAMES + " names");
+                if (names.size() + repeats > HostList.MAX_NAMES) throw tooLong(source, HostList.MAX_NAMES + " names");
                 names.addAll(Collections.nCopies((int) repeats, name));
             }
         }

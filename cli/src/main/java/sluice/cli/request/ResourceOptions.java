@@ -11,16 +11,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
+import sluice.model.array.ArraySpec;
+import sluice.model.array.IndexSet;
 import sluice.model.gres.Gres;
 import sluice.model.hostlist.HostList;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
 import sluice.model.size.Sizes;
+import sluice.model.text.Excerpt;
 import sluice.model.text.Text;
 
 /** Options that size a job or a step and choose its nodes. {@link ResourceRequest} puts them together. */
 final class ResourceOptions {
+    private static final int MAX_NODE_COUNTS = 256;
     private static final Pattern NODE_COUNT = Pattern.compile("\\d+[km]?", Pattern.CASE_INSENSITIVE);
     private static final Pattern NODE_SIZES = Pattern.compile("\\d[\\d-]*[,:][\\d,:-]*\\d");
     private static final Pattern TRES =
@@ -113,10 +117,12 @@ final class ResourceOptions {
 
     private static void setNodes(JobRequest request, String text) {
         if (NODE_SIZES.matcher(text).matches()) {
-            throw new Refused(
-                    Code.UNSUPPORTED,
-                    "--nodes with a list of sizes is not supported.",
-                    "Give one count, or a range such as 2-4.");
+            List<Integer> counts = nodeCounts(text);
+            request.resources = request.resources
+                    .withMinNodes(counts.getLast())
+                    .withMaxNodes(counts.getFirst())
+                    .withNodeCounts(counts);
+            return;
         }
         int dash = text.indexOf('-', 1);
         int least = nodeCount(dash < 0 ? text : text.substring(0, dash));
@@ -125,7 +131,23 @@ final class ResourceOptions {
             throw Exit.error(
                     Submitter.USAGE_STATUS, "Maximum node count " + most + " is less than minimum node count " + least);
         }
-        request.resources = request.resources.withMinNodes(least).withMaxNodes(most);
+        request.resources =
+                request.resources.withMinNodes(least).withMaxNodes(most).withNodeCounts(List.of());
+    }
+
+    /** A list such as {@code 1,4} or {@code 1-15:4}, largest first. */
+    private static List<Integer> nodeCounts(String text) {
+        IndexSet counts =
+                Values.parse("nodes", text, list -> ArraySpec.parse(list).indices());
+        nodeCount(Integer.toString(counts.first()));
+        nodeCount(Integer.toString(counts.last()));
+        if (counts.size() > MAX_NODE_COUNTS) {
+            throw new Refused(
+                    Code.OVER_LIMIT,
+                    "--nodes=" + Excerpt.of(text) + " is over the limit of " + MAX_NODE_COUNTS + " sizes.",
+                    "Give a plain range, such as 2-4.");
+        }
+        return List.copyOf(counts.stream().boxed().toList().reversed());
     }
 
     private static int nodeCount(String text) {
@@ -175,7 +197,7 @@ final class ResourceOptions {
         request.resources = request.resources.withSharing(
                 switch (scope) {
                     case "user" -> Resources.Sharing.SAME_USER;
-                    case "oversubscribe" -> Resources.Sharing.DEFAULT;
+                    case "oversubscribe" -> Resources.Sharing.OVERSUBSCRIBE;
                     default -> Resources.Sharing.EXCLUSIVE;
                 });
     }

@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.List;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
+import sluice.model.refusal.Refused;
 import sluice.model.signal.WarningSignal;
 import sluice.model.text.Digits;
 import sluice.model.text.Text;
@@ -73,10 +74,24 @@ final class SchedulingOptions {
 
     private SchedulingOptions() {}
 
+    static void check(JobRequest request) {
+        Instant begin = request.timing.begin();
+        Instant deadline = request.timing.deadline();
+        if (begin != null && deadline != null && begin.isAfter(deadline)) {
+            throw Exit.error(1, "Incompatible begin and deadline time specification")
+                    .explained("--begin falls after --deadline. Move one of them.");
+        }
+    }
+
     private static Instant date(JobRequest request, String option, String text) {
         ZoneId zone = TimeStyle.of(request.context.invocation().environment()).zone();
-        return Values.parse(
-                option, text, date -> Dates.parse(date, request.context.clock().instant(), zone));
+        try {
+            return Dates.parse(text, request.context.clock().instant(), zone);
+        } catch (Refused malformed) {
+            String error = request.context.invocation().command() + ": error: Invalid --" + option + " specification";
+            throw Exit.verbatim(Submitter.USAGE_STATUS, Dates.complaint(text), error)
+                    .explained(malformed.refusal().explanation());
+        }
     }
 
     private static void setNice(JobRequest request, String text) {

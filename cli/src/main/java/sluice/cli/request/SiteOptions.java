@@ -11,6 +11,7 @@ import sluice.cli.command.Option;
 import sluice.cli.command.Option.Argument;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.model.resource.Resources;
 import sluice.model.text.Excerpt;
 import sluice.model.time.Durations;
 import sluice.model.user.User;
@@ -26,13 +27,15 @@ final class SiteOptions {
             Values.kept(NO_LETTER, "reservation", "NAME", "refused, as by a cluster that has no reservations"),
             Values.kept(NO_LETTER, "uid", "USER", "must name yourself"),
             Values.kept(NO_LETTER, "gid", "GROUP", "must name your own group"),
-            Option.<JobRequest>harmless(
-                            'k',
-                            "no-kill",
-                            Argument.OPTIONAL,
-                            "a job on one node ends with it; refused with several nodes")
-                    .withEffect((_, text) -> survivesFailures(text)),
-            Option.harmless('s', "oversubscribe", Argument.NONE, "no partition lets jobs share a CPU"),
+            Option.optionalValue(
+                    'k',
+                    "no-kill",
+                    "off",
+                    "go on without a node that fails, unless the script runs there",
+                    (request, text) -> request.survivesNodeFailure = survivesFailures(text)),
+            Option.<JobRequest>harmless('s', "oversubscribe", Argument.NONE, "no partition lets jobs share a CPU")
+                    .withEffect((request, _) ->
+                            request.resources = request.resources.withSharing(Resources.Sharing.OVERSUBSCRIBE)),
             Option.harmless(NO_LETTER, "cluster-constraint", Argument.REQUIRED, "there is no federation"),
             Option.harmless(NO_LETTER, "network", Argument.REQUIRED, "there is no switch to configure"),
             Option.harmless(NO_LETTER, "power", Argument.REQUIRED, "power is not managed"),
@@ -81,14 +84,6 @@ final class SiteOptions {
                     "There is no reservation " + Excerpt.of(name) + ".",
                     "Leave --reservation out.");
         });
-        if (request.has("no-kill")
-                && survivesFailures(request.text("no-kill").orElse(""))
-                && request.resources.maxNodes() > 1) {
-            throw new Refused(
-                    Code.UNSUPPORTED,
-                    "--no-kill is not supported on several nodes: a job ends when one of them fails.",
-                    "Leave it out, and use --requeue to run the job again.");
-        }
     }
 
     private static boolean survivesFailures(String text) {

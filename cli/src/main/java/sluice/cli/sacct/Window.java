@@ -49,7 +49,7 @@ record Window(Instant from, Instant to) {
         try {
             return Dates.parsePast(text, now, zone).truncatedTo(ChronoUnit.SECONDS);
         } catch (Refused refused) {
-            throw Exit.verbatim(1, "Invalid time specification (pos=0): " + text)
+            throw Exit.verbatim(1, Dates.complaint(text))
                     .explained(refused.refusal().explanation());
         }
     }

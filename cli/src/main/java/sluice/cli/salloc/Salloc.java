@@ -19,6 +19,7 @@ import sluice.cli.request.Values;
 import sluice.cli.terminal.CallerFileException;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
+import sluice.model.job.Work;
 import sluice.model.signal.Signals;
 
 /** Gets an allocation, runs a command or a shell with its variables, and gives it back when that ends. */
@@ -105,8 +106,8 @@ public final class Salloc implements UserCommand {
         if (first.has("chdir") && !InteractiveAllocation.wasSubmitted(context))
             checkDirectory(context, first.directory());
 
-        try (var allocation =
-                InteractiveAllocation.obtain(context, requests, noShell ? "no-shell" : "interactive", !noShell)) {
+        try (var allocation = InteractiveAllocation.obtain(
+                context, requests, noShell ? "no-shell" : "interactive", new Work.Interactive(!noShell))) {
             ring(context, components.getFirst().bellAfter, allocation);
             if (noShell) return 0;
             List<String> command = line.operands().isEmpty()

@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import sluice.api.Cluster;
@@ -38,7 +39,10 @@ final class Cancellation {
     }
 
     /** Returns the exit status. */
-    int of(List<JobRef> named) {
+    int of(List<JobRef> given) {
+        List<JobRef> named =
+                given.stream().filter(ref -> !refusesComponent(ref, given)).toList();
+        if (named.isEmpty() && !given.isEmpty()) return 1;
         boolean asNamed = options.filters.isEmpty() && !options.interactive;
         Map<Boolean, List<JobRef>> byBeingSteps = (asNamed ? named : chosen(named))
                 .stream().collect(Collectors.partitioningBy(ref -> ref.step() != null));
@@ -47,6 +51,24 @@ final class Cancellation {
             if (!targets.isEmpty()) act(targets, steps, asNamed && !plain);
         });
         return failed ? 1 : 0;
+    }
+
+    /** A heterogeneous job that waits can end only as a whole, which is more than one later component names. */
+    private boolean refusesComponent(JobRef ref, List<JobRef> given) {
+        if (!namesLaterComponent(ref)
+                || given.stream().anyMatch(other -> other.id().equals(ref.id()) && !namesLaterComponent(other)))
+            return false;
+        if (context.cluster().live(List.of(ref)).stream()
+                .noneMatch(view -> view.job().run() == null)) return false;
+        report(
+                ref,
+                new Refusal(Code.PART_OF_HET_JOB, "Job " + ref.id() + " has not started.", "Cancel all of it."),
+                true);
+        return true;
+    }
+
+    private static boolean namesLaterComponent(JobRef ref) {
+        return Objects.requireNonNullElse(ref.hetOffset(), 0) > 0;
     }
 
     private record Candidate(JobRef target, Job job) {}

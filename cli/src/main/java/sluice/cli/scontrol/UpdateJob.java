@@ -2,7 +2,9 @@ package sluice.cli.scontrol;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -17,12 +19,14 @@ import sluice.model.dependency.Dependency;
 import sluice.model.gres.Gres;
 import sluice.model.gres.Licence;
 import sluice.model.hostlist.HostList;
+import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.Mail;
 import sluice.model.job.Run;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
+import sluice.model.resource.Allocation;
 import sluice.model.resource.Resources;
 import sluice.model.size.Memory;
 import sluice.model.size.Sizes;
@@ -84,17 +88,16 @@ final class UpdateJob {
             .addEach("G|res TresPerNode", value((b, v) -> b.gresPerNode(Gres.parseList(v))))
             .addEach("L|icenses", value((b, v) -> b.licences(Licence.parseList(v))))
             .addEach("F|eatures", value(JobUpdateBuilder::constraint))
-            .addEach("ReqNodeL|ist", value((b, v) -> b.requiredNodes(HostList.expand(v))))
+            .addEach("ReqNodeL|ist No|deList", value((b, v) -> b.requiredNodes(HostList.expand(v))))
             .addEach("Exc|NodeList", value((b, v) -> b.excludedNodes(HostList.expand(v))))
             .addEach(
                     "O|verSubscribe Sh|ared",
-                    value((b, v) -> b.sharing(yes(v) ? Resources.Sharing.DEFAULT : Resources.Sharing.EXCLUSIVE)))
+                    value((b, v) -> b.sharing(yes(v) ? Resources.Sharing.OVERSUBSCRIBE : Resources.Sharing.EXCLUSIVE)))
             .addEach("Con|tiguous", value((b, v) -> b.contiguous(yes(v))))
-            .add("NumC|PUs", (_, _) -> {
-                throw Session.unsupported("Updating NumCPUs", "Change NumTasks, CPUsPerTask or MinCPUsNode.");
-            })
+            .addEach("NumC|PUs", value((b, v) -> b.cpus(positive(v))))
+            .addEach("Pre|fer", value(JobUpdateBuilder::preferred))
             .addEach("""
-                    Bu|rstBuffer Clusters ClusterF|eatures Cor|eSpec Del|ayBoot No|deList Pre|fer Reb|oot ReqC|ores ReqS|ockets
+                    Bu|rstBuffer Clusters ClusterF|eatures Cor|eSpec Del|ayBoot Reb|oot ReqC|ores ReqS|ockets
                     ReqT|hreads Reser|vationName Reset|AccrueTime Si|teFactor Sw|itches wa|it-for-switch Th|readSpec""", word -> (_, _) -> {
                 throw Session.unsupported("Updating a job's " + word, "Leave it out, or submit the job again.");
             });
@@ -129,9 +132,24 @@ final class UpdateJob {
                 changes.build().equals(JobUpdateBuilder.builder().build());
         if (changesNothing && end == null && !hold) throw Setting.noChanges();
         List<JobRef> targets = ids != null ? JobActions.ids(session, List.of(ids)) : byName();
+        Map<JobId, Allocation> before = allocations(targets);
         if (end != null) endAt(end, targets);
         else if (!changesNothing) JobActions.act(session, targets, new Action.Update(changes.build()));
         if (hold) JobActions.act(session, targets, new Action.PutOnHold(false));
+        allocations(targets).forEach((job, kept) -> {
+            if (!kept.equals(before.getOrDefault(job, kept))) ResizeScripts.write(session, job, kept);
+        });
+    }
+
+    /** What each running job has, if the update could change that. */
+    private Map<JobId, Allocation> allocations(List<JobRef> targets) {
+        var allocations = new LinkedHashMap<JobId, Allocation>();
+        if (changes.minNodes() == null && changes.requiredNodes() == null) return allocations;
+        for (JobView view : session.cluster().live(targets)) {
+            Run run = view.job().run();
+            if (run != null) allocations.put(view.job().id(), run.staying());
+        }
+        return allocations;
     }
 
     private List<JobRef> byName() {
@@ -197,7 +215,7 @@ final class UpdateJob {
         try {
             return Dates.parse(setting.value(), viewing.now(), viewing.times().zone());
         } catch (Refused refused) {
-            throw Exit.verbatim(1, "Invalid time specification (pos=0): " + setting.value())
+            throw Exit.verbatim(1, Dates.complaint(setting.value()))
                     .explained(refused.refusal().explanation());
         }
     }

@@ -191,6 +191,7 @@ public record JobRow(JobView view, String reason, int task, Viewing viewing) {
     public String sharing() {
         return switch (resources().sharing()) {
             case DEFAULT -> "OK";
+            case OVERSUBSCRIBE -> "YES";
             case EXCLUSIVE -> "NO";
             case SAME_USER -> "USER";
         };
@@ -209,6 +210,7 @@ public record JobRow(JobView view, String reason, int task, Viewing viewing) {
 
     /** A batch job's script with its arguments. */
     public @Nullable String command() {
+        if (job().spec().work() instanceof Work.Interactive interactive) return interactive.command();
         Work.Batch batch = job().batch();
         if (batch == null || batch.command() == null) return null;
         return batch.arguments().isEmpty()

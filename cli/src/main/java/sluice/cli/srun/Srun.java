@@ -46,8 +46,9 @@ public final class Srun implements UserCommand {
 
     private static int inOwnJob(Context context, List<SrunSettings> parts) {
         List<JobRequest> requests = parts.stream().map(part -> part.request).toList();
+        var work = new Work.Interactive(true, parts.getFirst().command.getFirst());
         try (var allocation = InteractiveAllocation.obtain(
-                        context, requests, parts.getFirst().name(), true);
+                        context, requests, parts.getFirst().name(), work);
                 var _ = context.cluster().watch(allocation.id(), allocation.mailbox()::wake)) {
             Mailbox mailbox = allocation.mailbox();
             context.terminal().catchSignals(Interrupts.CAUGHT);

@@ -43,14 +43,14 @@ final class StepDescription {
 
     /** With --bcast, this first copies the program to the job's nodes. */
     Command.StepRequest request(long mpiSecret, Mailbox mailbox) {
-        var size = new StepSize(context, settings, job);
+        var size = new StepSize(context, settings, job, heterogeneous && job.het() == null);
         Resources resources = size.resources();
         Program program = ProgramBuilder.builder()
                 .commands(commands(resources, mailbox))
                 .workDirectory(request.directory())
                 .umask(request.umask())
                 .limits(request.limits())
-                .stdio(stdio())
+                .stdio(stdio(tasks(resources)))
                 .gpusPerTask(request.gpusBoundPerTask())
                 .samplingInterval(request.samplingInterval())
                 .taskProlog(settings.taskProlog)
@@ -80,10 +80,7 @@ final class StepDescription {
         if (settings.multiProgram) {
             if (settings.broadcastTo != null)
                 throw Exit.error(1, "--bcast and --multi-prog cannot be used together. Copy the programs with sbcast.");
-            boolean sized = resources.tasks() > 0 || resources.minNodes() > 0;
-            int tasks =
-                    sized ? resources.tasksOn(resources.minNodes()) : job.size().tasks();
-            return MultiProgram.read(context.terminal(), settings.command, tasks);
+            return MultiProgram.read(context.terminal(), settings.command, tasks(resources));
         }
         if (context.invocation().environment().containsKey("SLURM_TEST_EXEC"))
             LocalProgram.checkExecutable(context, settings);
@@ -98,13 +95,25 @@ final class StepDescription {
         return settings.launcher ? Mpi.NONE : context.cluster().config().mpiDefault();
     }
 
-    private Stdio stdio() {
+    private int tasks(Resources resources) {
+        boolean sized = resources.tasks() > 0 || resources.minNodes() > 0;
+        return sized ? resources.tasksOn(resources.minNodes()) : job.size().tasks();
+    }
+
+    /** A number that is no task's rank is the name of a file. */
+    private static Stdio.Route among(int tasks, Stdio.Route route) {
+        return route instanceof Stdio.Route.Task(int rank) && rank >= tasks
+                ? new Stdio.Route.File(Integer.toString(rank))
+                : route;
+    }
+
+    private Stdio stdio(int tasks) {
         Invocation invocation = context.invocation();
         boolean pty = settings.pty && invocation.inputIsTerminal();
         return new Stdio(
-                settings.input,
-                settings.output,
-                settings.error,
+                among(tasks, settings.input),
+                among(tasks, settings.output),
+                settings.error == null ? null : among(tasks, settings.error),
                 request.append() || (heterogeneous && !request.has("open-mode")),
                 settings.label,
                 settings.unbuffered || pty,

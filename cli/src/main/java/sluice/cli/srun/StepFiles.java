@@ -6,6 +6,7 @@ import sluice.cli.command.Exit;
 import sluice.cli.terminal.CallerFileException;
 import sluice.cli.terminal.Terminal;
 import sluice.model.job.Job;
+import sluice.model.job.Run;
 import sluice.model.output.FilePattern;
 import sluice.model.step.Program;
 import sluice.model.step.Stdio;
@@ -29,6 +30,25 @@ final class StepFiles {
         if (stdio.append()) return;
         sharedPath(stdio.output(), program, job).ifPresent(path -> empty(terminal, "stdout", path));
         sharedPath(stdio.error(), program, job).ifPresent(path -> empty(terminal, "stderr", path));
+        leftover(terminal, stdio.output(), program, job).ifPresent(path -> empty(terminal, "stdout", path));
+        leftover(terminal, stdio.error(), program, job).ifPresent(path -> empty(terminal, "stderr", path));
+    }
+
+    /**
+     * The shared file that is named after the job's next step, if it is older than the job. A newer one may belong to a
+     * step that has just taken that number.
+     */
+    private static Optional<String> leftover(Terminal terminal, Stdio.@Nullable Route route, Program program, Job job) {
+        Run run = job.run();
+        if (run == null || !(route instanceof Stdio.Route.File(String pattern))) return Optional.empty();
+        if (!FilePattern.perStep(pattern) || FilePattern.perTask(pattern) || FilePattern.perNode(pattern))
+            return Optional.empty();
+        String path = path(pattern, program, job, Integer.toString(run.stepsMade()));
+        try {
+            return terminal.stat(path).modified().isAfter(run.started()) ? Optional.empty() : Optional.of(path);
+        } catch (CallerFileException absent) {
+            return Optional.empty();
+        }
     }
 
     /** Empty for a name that depends on the task, the node, or the number that the step has yet to get. */
@@ -36,8 +56,12 @@ final class StepFiles {
         if (!(route instanceof Stdio.Route.File(String pattern))) return Optional.empty();
         if (FilePattern.perTask(pattern) || FilePattern.perNode(pattern) || FilePattern.perStep(pattern))
             return Optional.empty();
-        return Optional.of(FilePaths.resolve(
-                program.workDirectory(), FilePattern.expand(pattern, job.patternValues("", "", 0, 0))));
+        return Optional.of(path(pattern, program, job, ""));
+    }
+
+    private static String path(String pattern, Program program, Job job, String step) {
+        return FilePaths.resolve(
+                program.workDirectory(), FilePattern.expand(pattern, job.patternValues(step, "", 0, 0)));
     }
 
     private static void empty(Terminal terminal, String stream, String path) {

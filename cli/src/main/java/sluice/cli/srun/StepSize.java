@@ -23,12 +23,15 @@ final class StepSize {
     private final SrunSettings settings;
     private final JobRequest request;
     private final Job job;
+    /** Other parts of the step run in the same job, so this one takes no more nodes than it needs. */
+    private final boolean sharesJob;
 
-    StepSize(Context context, SrunSettings settings, Job job) {
+    StepSize(Context context, SrunSettings settings, Job job, boolean sharesJob) {
         this.context = context;
         this.settings = settings;
         this.request = settings.request;
         this.job = job;
+        this.sharesJob = sharesJob;
     }
 
     /** Only a count of CPUs that the user wrote implies --exact; one that came from the job does not. */
@@ -43,6 +46,7 @@ final class StepSize {
 
     Resources resources() {
         if (settings.job == null) return ofOwnJob();
+        if (request.isExplicit("begin")) request.complain("--begin is ignored because nodes are already allocated.");
         Resources asked = withNodes(withoutInherited(request.resources()));
         if (settings.launcher) return forLauncher(asked);
         return withTasksPerNodeChecked(withTasksForGpus(asked));
@@ -62,7 +66,10 @@ final class StepSize {
                         .withTasksPerGpu(asked.gres().tasksPerGpu())
                         .withPerTask(asked.gres().perTask()))
                 .overcommit(asked.overcommit())
-                .distribution(asked.distribution())
+                .distribution(
+                        asked.distribution() instanceof Distribution.Default
+                                ? new Distribution.Block(false)
+                                : asked.distribution())
                 .build();
     }
 
@@ -91,6 +98,7 @@ final class StepSize {
         Resources step = asked.withExcludedNodes(excludedNodes(asked));
         if (asked.distribution() instanceof Distribution.Arbitrary) return step;
         int inJob = job.nodes().size();
+        if (sharesJob && !request.isExplicit("nodes")) return onFewestNodes(step);
         if (!request.isExplicit("nodes")) {
             int nodes = inJob - (settings.relative == null ? 0 : Math.min(settings.relative, inJob - 1));
             if (asked.tasks() > 0 && asked.tasks() < nodes) {
@@ -106,6 +114,16 @@ final class StepSize {
             if (!request.has("nodes") || asked.constraint() != null) nodes = Math.clamp(usable(step), 1, nodes);
             step = step.withMinNodes(nodes).withMaxNodes(nodes);
         }
+        long available = Math.min(usable(step), asked.tasks() > 0 ? asked.tasks() : inJob);
+        int listed = asked.nodeCounts().stream()
+                .filter(count -> count <= available)
+                .findFirst()
+                .orElse(0);
+        if (listed > 0) step = step.withMinNodes(listed).withMaxNodes(listed);
+        if (usable(step) == 0) {
+            throw Exit.error(1, "Hostlist is empty!  Can't run job.")
+                    .explained("--exclude or --constraint rules out every node of the job.");
+        }
         if (step.minNodes() > usable(step)) {
             throw Exit.error(1, "Only allocated " + usable(step) + " nodes asked for " + step.minNodes())
                     .explained("A step can use only its job's nodes, less those that it excludes. Lower -N.");
@@ -117,6 +135,19 @@ final class StepSize {
                             .formatted(settings.relative, step.minNodes(), inJob));
         }
         return step;
+    }
+
+    private Resources onFewestNodes(Resources asked) {
+        int tasks = request.isExplicit("ntasks") ? asked.tasks() : 0;
+        long cpusPerNode = job.size().cpus() / job.nodes().size();
+        long tasksPerNode =
+                asked.tasksPerNode() > 0 ? asked.tasksPerNode() : Math.max(1, cpusPerNode / asked.taskCpus());
+        int nodes = Math.clamp(
+                Math.max(
+                        Math.ceilDiv(tasks, tasksPerNode), asked.requiredNodes().size()),
+                1,
+                job.nodes().size());
+        return asked.withTasks(tasks).withMinNodes(nodes).withMaxNodes(nodes);
     }
 
     private long usable(Resources step) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import sluice.core.layout.StepLayout;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.state.Eligibility;
 import sluice.core.state.Snapshot;
@@ -51,6 +52,14 @@ public final class Admission {
                 && (deadline.isBefore(turn.now()) || (timing.begin() != null && deadline.isBefore(timing.begin())))) {
             throw new Refused(
                     Code.INVALID_TIME_LIMIT, "The job's deadline falls before it could begin.", "Give it a later one.");
+        }
+        // Without --overcommit, the cluster's CPUs are the limit.
+        if (spec.resources().overcommit()
+                && spec.resources().tasksOn(Math.max(1, spec.resources().minNodes())) > StepLayout.MAX_TASKS) {
+            throw new Refused(
+                    Code.OVER_LIMIT,
+                    "The job is over the limit of " + StepLayout.MAX_TASKS + " tasks.",
+                    "Check the number.");
         }
         Labels labels = spec.labels();
         Resources resources = withMemory(spec.resources(), partitions.getFirst(), config);

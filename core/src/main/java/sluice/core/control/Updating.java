@@ -2,6 +2,7 @@ package sluice.core.control;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -9,11 +10,13 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.admission.Admission;
 import sluice.core.dependency.Dependencies;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.lifecycle.Shrinking;
 import sluice.core.lifecycle.Splitting;
 import sluice.core.lifecycle.Starting;
 import sluice.core.state.Turn;
 import sluice.model.array.IndexSet;
 import sluice.model.command.JobUpdate;
+import sluice.model.command.JobUpdateBuilder;
 import sluice.model.dependency.Dependency;
 import sluice.model.feature.Constraint;
 import sluice.model.job.ArrayPart;
@@ -30,6 +33,7 @@ import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
 import sluice.model.resource.ResourcesBuilder;
+import sluice.model.step.StopCause;
 import sluice.model.time.Durations;
 import sluice.model.time.TimeLimit;
 import sluice.model.user.Caller;
@@ -40,8 +44,26 @@ final class Updating {
 
     static void update(
             Turn turn, Caller caller, Job job, @Nullable IndexSet tasks, JobUpdate update, Map<JobRef, Outcome> past) {
+        Run run = job.run();
+        if (run == null) {
+            change(turn, caller, job, tasks, update, past);
+            return;
+        }
+        List<String> released = Resizing.nodesToRelease(job, run, update);
+        JobUpdate rest = JobUpdateBuilder.builder(update)
+                .minNodes(null)
+                .maxNodes(null)
+                .requiredNodes(null)
+                .build();
+        change(turn, caller, job, tasks, rest, past);
+        if (!released.isEmpty())
+            Shrinking.release(turn, Objects.requireNonNull(turn.cluster().job(job.id())), released, StopCause.KILLED);
+    }
+
+    private static void change(
+            Turn turn, Caller caller, Job job, @Nullable IndexSet tasks, JobUpdate update, Map<JobRef, Outcome> past) {
         JobSpec relabelled = withLimit(withLabels(job.spec(), update), update);
-        JobSpec spec = withFiles(withRequest(relabelled, update), update);
+        JobSpec spec = withFiles(withCpus(withRequest(relabelled, update), update.cpus(), job.leastNodes()), update);
         if (!caller.administrator()) checkRights(job.spec(), spec);
         Dependency dependency = update.dependency();
         if (job.run() != null && (dependency != null || !spec.equals(relabelled)))
@@ -128,7 +150,7 @@ final class Updating {
     private static JobSpec withRequest(JobSpec spec, JobUpdate update) {
         Resources old = spec.resources();
         Timing timing = spec.timing();
-        String constraint = update.constraint();
+
         return spec.withPartitions(or(update.partitions(), spec.partitions()))
                 .withTiming(
                         timing.withLeastLimit(update.leastLimit() != null ? update.leastLimit() : timing.leastLimit())
@@ -137,6 +159,7 @@ final class Updating {
                 .withResources(ResourcesBuilder.builder(old)
                         .minNodes(or(update.minNodes(), old.minNodes()))
                         .maxNodes(or(update.maxNodes(), or(update.minNodes(), old.maxNodes())))
+                        .nodeCounts(update.minNodes() == null ? old.nodeCounts() : List.of())
                         .tasks(or(update.tasks(), old.tasks()))
                         .tasksPerNode(or(update.tasksPerNode(), old.tasksPerNode()))
                         .cpusPerTask(or(update.cpusPerTask(), old.cpusPerTask()))
@@ -146,15 +169,30 @@ final class Updating {
                         .gres(old.gres()
                                 .withPerNode(or(update.gresPerNode(), old.gres().perNode())))
                         .licences(or(update.licences(), old.licences()))
-                        .constraint(
-                                constraint == null
-                                        ? old.constraint()
-                                        : constraint.isEmpty() ? null : Constraint.parse(constraint))
+                        .constraint(features(update.constraint(), old.constraint()))
+                        .preferred(features(update.preferred(), old.preferred()))
                         .requiredNodes(or(update.requiredNodes(), old.requiredNodes()))
                         .excludedNodes(or(update.excludedNodes(), old.excludedNodes()))
                         .sharing(or(update.sharing(), old.sharing()))
                         .contiguous(or(update.contiguous(), old.contiguous()))
                         .build());
+    }
+
+    /** A request has no total of its own: fewer CPUs mean fewer tasks, and more are spread over its nodes. */
+    private static JobSpec withCpus(JobSpec spec, @Nullable Integer cpus, int leastNodes) {
+        if (cpus == null) return spec;
+        Resources asked = spec.resources().withMinCpusPerNode(0);
+        int nodes = asked.minNodes() > 0 ? asked.minNodes() : leastNodes;
+        long needed = asked.least(nodes).cpus();
+        if (cpus > needed) asked = asked.withMinCpusPerNode(Math.ceilDiv(cpus, nodes));
+        if (cpus < needed)
+            asked = asked.withCpusPerTask(Math.min(asked.cpusPerTask(), cpus))
+                    .withTasks(Math.max(1, cpus / asked.taskCpus()));
+        return spec.withResources(asked);
+    }
+
+    private static @Nullable Constraint features(@Nullable String changed, @Nullable Constraint old) {
+        return changed == null ? old : changed.isEmpty() ? null : Constraint.parse(changed);
     }
 
     private static JobSpec withFiles(JobSpec spec, JobUpdate update) {

@@ -10,6 +10,7 @@ import sluice.model.event.Event;
 import sluice.model.job.Hold;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
+import sluice.model.job.Run;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.node.NodeStatus;
@@ -86,12 +87,19 @@ public final class Reconciling {
         }
     }
 
-    /** Ends every job on the node, and requeues those that allow it. */
+    /** Ends every job on the node, and requeues those that allow it. One with --no-kill loses only the node. */
     public static void loseAll(Turn turn, String node, String cause) {
         for (Node.Tenant tenant :
                 Objects.requireNonNull(turn.cluster().node(node)).tenants()) {
             Job job = turn.cluster().job(tenant.job());
-            if (job != null && job.run() != null) Stopping.lose(turn, job, node, cause, Hold.NONE);
+            if (job == null) continue;
+            Run run = job.run();
+            if (run == null || run.leaving().contains(node)) continue;
+            if (job.spec().survivesNodeFailure() && Shrinking.canSpare(job, List.of(node))) {
+                Shrinking.release(turn, job, List.of(node), StopCause.NODE_FAILURE);
+            } else {
+                Stopping.lose(turn, job, node, cause, Hold.NONE);
+            }
         }
     }
 

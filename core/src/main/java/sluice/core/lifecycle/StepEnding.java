@@ -45,7 +45,9 @@ public final class StepEnding {
         if (step.key().step().isBatch()) scriptEnded(turn, job, report);
         else stepEnded(turn, job, updated);
         Job after = turn.cluster().job(job.id());
-        if (after != null) Stopping.finishIfQuiet(turn, after);
+        if (after == null) return;
+        if (after.ending() == null) Shrinking.finishIfQuiet(turn, after);
+        else Stopping.finishIfQuiet(turn, after);
     }
 
     private static Ending endingOf(Step step, NodeReport.StepEnded report) {

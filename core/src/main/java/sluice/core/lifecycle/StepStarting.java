@@ -1,8 +1,10 @@
 package sluice.core.lifecycle;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import sluice.core.layout.StepLayout;
 import sluice.core.state.Node;
 import sluice.core.state.Turn;
@@ -16,6 +18,7 @@ import sluice.model.job.Phase;
 import sluice.model.job.Run;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.model.resource.Resources;
 import sluice.model.step.Program;
 import sluice.model.step.Step;
 import sluice.model.step.StepId;
@@ -32,19 +35,19 @@ public final class StepStarting {
     private StepStarting() {}
 
     public static Reply.StepsStarted start(Turn turn, Caller caller, List<Command.StepRequest> requests) {
-        if (requests.stream().map(Command.StepRequest::job).distinct().count() < requests.size()) {
-            throw new Refused(
-                    Code.BAD_VALUE, "Two parts of the step are in the same job.", "Give each its own --het-group.");
-        }
         var jobs = new ArrayList<Job>();
         var layouts = new ArrayList<List<StepShare>>();
+        var taken = new HashMap<JobId, List<String>>();
         for (Command.StepRequest request : requests) {
             jobs.add(runningJob(turn, caller, request.job()));
-            layouts.add(StepLayout.plan(jobs.getLast(), turn.cluster().stepsOf(request.job()), request.spec()));
+            List<String> nodesOfOthers = taken.computeIfAbsent(request.job(), _ -> new ArrayList<>());
+            StepSpec spec = apartFrom(nodesOfOthers, request.spec(), jobs.getLast());
+            layouts.add(StepLayout.plan(jobs.getLast(), turn.cluster().stepsOf(request.job()), spec));
+            layouts.getLast().forEach(share -> nodesOfOthers.add(share.node()));
             layouts.getLast().forEach(share -> checkResponding(turn, share.node()));
         }
-        // The parts of a heterogeneous step share one number.
-        int number = jobs.stream()
+        // The parts of a heterogeneous step share one number, but those within one job count on from it.
+        int firstNumber = jobs.stream()
                 .mapToInt(job -> Objects.requireNonNull(job.run()).stepsMade())
                 .max()
                 .orElse(0);
@@ -53,11 +56,12 @@ public final class StepStarting {
             Command.StepRequest request = requests.get(i);
             StepSpec spec = request.spec();
             if (requests.size() > 1) spec = spec.withProgram(spec.program().withHet(place(requests, layouts, i)));
-            Run run = Objects.requireNonNull(jobs.get(i).run());
+            Job before = Objects.requireNonNull(turn.cluster().job(request.job()));
+            Run run = Objects.requireNonNull(before.run());
+            int number = Math.max(firstNumber, run.stepsMade());
             boolean transfer = spec.kind() == StepSpec.Kind.TRANSFER;
-            Job job = turn.save(jobs.get(i)
-                    .withRun(
-                            transfer ? run.withTransfersMade(run.transfersMade() + 1) : run.withStepsMade(number + 1)));
+            Job job = turn.save(before.withRun(
+                    transfer ? run.withTransfersMade(run.transfersMade() + 1) : run.withStepsMade(number + 1)));
             var key = new StepKey(
                     job.id(), job.restarts(), transfer ? StepId.transfer(run.transfersMade()) : new StepId(number));
             turn.emit(new Event.BlobAdded(request.environment()));
@@ -65,6 +69,22 @@ public final class StepStarting {
             Starting.launch(turn, job, steps.getLast());
         }
         return new Reply.StepsStarted(steps);
+    }
+
+    /** Parts of a step that are in the same job each have nodes of their own. */
+    private static StepSpec apartFrom(List<String> taken, StepSpec spec, Job job) {
+        if (taken.isEmpty()) return spec;
+        Resources asked = spec.resources();
+        int wanted = Math.max(1, asked.minNodes());
+        if (taken.size() + wanted > job.nodes().size()) {
+            throw new Refused(
+                    Code.BAD_VALUE,
+                    "Each part of a step needs nodes of its own, and earlier parts have %d of the job's %d."
+                            .formatted(taken.size(), job.nodes().size()),
+                    "Allocate more nodes, or use --multi-prog.");
+        }
+        return spec.withResources(asked.withExcludedNodes(
+                Stream.concat(asked.excludedNodes().stream(), taken.stream()).toList()));
     }
 
     private static Job runningJob(Turn turn, Caller caller, JobId id) {
@@ -77,6 +97,9 @@ public final class StepStarting {
             when run.stepsMade() >= MAX_STEPS ->
                 throw new Refused(
                         Code.OVER_LIMIT, "A job may have at most " + MAX_STEPS + " steps.", "Submit another job.");
+            case Phase.Running(Run run)
+            when !run.leaving().isEmpty() ->
+                throw new Refused(Code.NODES_BUSY, "Job " + job.displayId() + " is giving up nodes.", "");
             case Phase.Running _ -> job;
             case Phase.Pending _ -> throw Refusals.stillWaiting(job);
             case Phase.Suspended _ ->

@@ -37,6 +37,21 @@ public final class Placement {
     public static @Nullable Allocation find(
             Resources asked, Partition partition, Snapshot cluster, Function<Node, @Nullable Room> rooms) {
         Demand demand = Demand.of(asked, partition, cluster.config());
+        if (asked.nodeCounts().isEmpty() || asked.minNodes() == asked.maxNodes())
+            return find(demand, partition, cluster, rooms);
+        int most = Math.min(demand.maxNodes(), partition.nodes().size());
+        for (int count : asked.nodeCounts()) {
+            if (count < demand.minNodes() || count > most) continue;
+            Demand exact = Demand.of(asked.withMinNodes(count).withMaxNodes(count), partition, cluster.config());
+            Allocation allocation = find(exact, partition, cluster, rooms);
+            if (allocation != null) return allocation;
+        }
+        return null;
+    }
+
+    private static @Nullable Allocation find(
+            Demand demand, Partition partition, Snapshot cluster, Function<Node, @Nullable Room> rooms) {
+        Resources asked = demand.asked();
         var offers = new ArrayList<Offer>();
         cluster.nodesOf(partition).forEach(node -> {
             Room room = demand.suits(node.config()) ? rooms.apply(node) : null;

@@ -83,7 +83,7 @@ public final class Room {
 
     boolean admits(Resources.Sharing sharing) {
         return switch (sharing) {
-            case DEFAULT -> !barred;
+            case DEFAULT, OVERSUBSCRIBE -> !barred;
             case SAME_USER -> !othersPresent;
             case EXCLUSIVE -> empty;
         };

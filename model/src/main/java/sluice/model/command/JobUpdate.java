@@ -18,7 +18,8 @@ import sluice.model.time.TimeLimit;
  * The changes of {@code scontrol update JobId=}. Null leaves a value as it is; an empty text or list clears it.
  *
  * @param limitChange added to the time limit, as by {@code TimeLimit+=}; it may be negative
- * @param constraint the text of a feature expression
+ * @param cpus for the whole job
+ * @param constraint the text of a feature expression, as is {@code preferred}
  */
 @RecordBuilder
 public record JobUpdate(
@@ -47,6 +48,7 @@ public record JobUpdate(
         @Nullable String error,
         @Nullable Integer minNodes,
         @Nullable Integer maxNodes,
+        @Nullable Integer cpus,
         @Nullable Integer tasks,
         @Nullable Integer tasksPerNode,
         @Nullable Integer cpusPerTask,
@@ -56,6 +58,7 @@ public record JobUpdate(
         @Nullable List<Gres> gresPerNode,
         @Nullable List<Licence> licences,
         @Nullable String constraint,
+        @Nullable String preferred,
         @Nullable List<String> requiredNodes,
         @Nullable List<String> excludedNodes,
         Resources.@Nullable Sharing sharing,

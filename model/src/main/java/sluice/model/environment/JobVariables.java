@@ -74,6 +74,7 @@ public final class JobVariables {
         GresRequest gres = asked.gres();
         putCount(variables, "SLURM_CPUS_PER_TASK", asked.cpusPerTask());
         putCount(variables, "SLURM_NTASKS_PER_NODE", asked.tasksPerNode());
+        putCount(variables, "SLURM_THREADS_PER_CORE", asked.processors().threadsPerCore());
         putCount(variables, "SLURM_NTASKS_PER_GPU", gres.tasksPerGpu());
         putCount(variables, "SLURM_CPUS_PER_GPU", gres.cpusPerGpu());
         putText(variables, "SLURM_GPUS", gpus(gres.perJob()));

@@ -13,6 +13,7 @@ import sluice.model.resource.Resources;
  * @param partitions empty, when submitted, for the default
  * @param requeue null, when submitted, for the cluster's default
  * @param killOnInvalidDependency null for the cluster's default
+ * @param survivesNodeFailure --no-kill: it goes on without a node that fails
  * @param samplingInterval --acctg-freq; null for the cluster's default, zero for no sampling
  */
 @RecordBuilder
@@ -27,6 +28,7 @@ public record JobSpec(
         int nice,
         @Nullable Boolean requeue,
         @Nullable Boolean killOnInvalidDependency,
+        boolean survivesNodeFailure,
         Mail mail,
         @Nullable Duration samplingInterval,
         Work work)
@@ -45,6 +47,7 @@ public record JobSpec(
                 0,
                 null,
                 null,
+                false,
                 Mail.NONE,
                 null,
                 work);

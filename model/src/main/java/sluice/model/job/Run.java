@@ -13,6 +13,7 @@ import sluice.model.resource.Allocation;
  * @param stepsMade numbered steps so far, and so the next one's number
  * @param worstStep the worst exit status of its numbered steps: Slurm's DerivedExitCode
  * @param noticesGiven kept so that a restart gives none twice
+ * @param leaving nodes of its allocation that it gives up as soon as their steps have ended
  */
 @RecordBuilder
 public record Run(
@@ -22,11 +23,21 @@ public record Run(
         int stepsMade,
         int transfersMade,
         ExitStatus worstStep,
-        Set<Notice> noticesGiven)
+        Set<Notice> noticesGiven,
+        Set<String> leaving)
         implements RunBuilder.With {
 
     public static Run starting(Allocation allocation, Instant now) {
-        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of());
+        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of(), Set.of());
+    }
+
+    /** Its allocation without the nodes that are leaving. */
+    public Allocation staying() {
+        return new Allocation(
+                allocation.partition(),
+                allocation.shares().stream()
+                        .filter(share -> !leaving.contains(share.node()))
+                        .toList());
     }
 
     /** What a job may ask to be told as its time runs out. */

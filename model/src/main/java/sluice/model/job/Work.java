@@ -31,6 +31,11 @@ public sealed interface Work {
      * Holds it for the steps of srun or salloc.
      *
      * @param attended it lasts only as long as that command; false for salloc --no-shell
+     * @param command the program that srun runs; null for salloc
      */
-    record Interactive(boolean attended) implements Work {}
+    record Interactive(boolean attended, @Nullable String command) implements Work {
+        public Interactive(boolean attended) {
+            this(attended, null);
+        }
+    }
 }

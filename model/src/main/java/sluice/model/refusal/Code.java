@@ -37,6 +37,7 @@ public enum Code {
     JOB_PENDING("Job is pending execution"),
     JOB_NOT_PENDING("Job is no longer pending execution"),
     JOB_FINISHED("Job has already finished"),
+    PART_OF_HET_JOB("Operation not permitted on individual component of heterogeneous job"),
     ALREADY_DONE("Job/step already completing or completed"),
     JOB_SUSPENDED("Job is current suspended, requested operation disabled"),
     JOB_NOT_SUSPENDED("Job is not suspended"),

@@ -12,6 +12,7 @@ import sluice.model.size.Memory;
  * What a job or a step asks for. A count of 0 means that it was not given.
  *
  * @param maxNodes equal to {@code minNodes} unless a range was given
+ * @param nodeCounts if not empty, the only counts in that range that it takes, largest first
  * @param memory null if none was asked for; 0 MiB a node means all that the node has
  * @param preferred --prefer: tried in place of {@code constraint} first
  * @param spread --spread-job: as many nodes as it can use
@@ -20,6 +21,7 @@ import sluice.model.size.Memory;
 public record Resources(
         int minNodes,
         int maxNodes,
+        List<Integer> nodeCounts,
         int tasks,
         int tasksPerNode,
         int cpusPerTask,
@@ -43,6 +45,7 @@ public record Resources(
     public static final Resources NONE = new Resources(
             0,
             0,
+            List.of(),
             0,
             0,
             0,
@@ -64,6 +67,8 @@ public record Resources(
 
     public enum Sharing {
         DEFAULT,
+        /** --oversubscribe: willing to share its CPUs, which no partition asks of it. */
+        OVERSUBSCRIBE,
         EXCLUSIVE,
         /** --exclusive=user: only with jobs of the same owner. */
         SAME_USER

@@ -6,7 +6,9 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.MonthDay;
+import java.time.YearMonth;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Locale;
 import java.util.Map;
@@ -43,6 +45,8 @@ public final class Dates {
     private @Nullable LocalDate day;
     private @Nullable MonthDay dayOfAnyYear;
     private @Nullable LocalTime time;
+    /** How much of the text is known to be well formed. */
+    private int accepted;
 
     private Dates(String text, Instant now, ZoneId zone, boolean past) {
         this.text = text;
@@ -61,6 +65,18 @@ public final class Dates {
         return new Dates(text, now, zone, true).read();
     }
 
+    /** Slurm's line about a text that these methods refuse. It tells where the reading stopped. */
+    public static String complaint(String text) {
+        var dates = new Dates(text, Instant.EPOCH, ZoneOffset.UTC, false);
+        int position = 0;
+        try {
+            dates.read();
+        } catch (Refused _) {
+            position = dates.accepted;
+        }
+        return "Invalid time specification (pos=" + position + "): " + text;
+    }
+
     private Instant read() {
         try {
             Instant result = readAnyForm();
@@ -75,6 +91,7 @@ public final class Dates {
         if (token.usePattern(RELATIVE).matches()) return relative();
         if (token.usePattern(EPOCH).matches()) return Instant.ofEpochSecond(Long.parseLong(token.group(1)));
         while (token.regionStart() < token.regionEnd()) {
+            accepted = token.regionStart();
             readToken();
             token.region(token.end(), token.regionEnd());
         }
@@ -83,6 +100,7 @@ public final class Dates {
 
     private Instant relative() {
         if (token.group(1) == null) return Instant.ofEpochSecond(now.toEpochSecond());
+        accepted = token.end(1);
         String unit = token.group(3);
         Integer seconds =
                 UNIT_SECONDS.get(unit.length() > 1 && unit.endsWith("s") ? unit.substring(0, unit.length() - 1) : unit);
@@ -93,7 +111,10 @@ public final class Dates {
     private void readToken() {
         boolean needsDay = day == null && dayOfAnyYear == null;
         if (needsDay && sees(ISO_DAY)) {
-            day = LocalDate.of(number(1), number(2), number(3));
+            accepted = token.start(2);
+            YearMonth month = YearMonth.of(number(1), number(2));
+            accepted = token.start(3);
+            day = month.atDay(number(3));
         } else if (time == null && sees(CLOCK)) {
             time = LocalTime.of(hourOfDay(number(1), token.group(4)), number(2), number(3));
         } else if (needsDay && (sees(MONTH_DAY) || sees(PACKED_DAY))) {
