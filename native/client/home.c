@@ -112,6 +112,23 @@ void home_check_owner(void) {
              home, facts.st_uid);
 }
 
+static bool holds(const char *home, const char *name) {
+    char *path = formatted("%s/%s", home, name);
+    struct stat facts;
+    bool found = lstat(path, &facts) == 0;
+    free(path);
+    return found;
+}
+
+// The daemon empties or fills these, so they must not be somebody's work. `up` makes control.lock before any of them.
+static void check_nothing_is_in_the_way(const char *home) {
+    static const char *const OWNED[] = {"bin", "builds", "spool", "state", "tmp"};
+    for (size_t i = 0; i < sizeof OWNED / sizeof *OWNED; i++)
+        if (holds(home, OWNED[i]) && !holds(home, "control.lock") && !holds(home, "state/sluice.db"))
+            fail("%s/%s exists, and Sluice did not make it. Set SLUICE_HOME to a folder for the cluster alone.", home,
+                 OWNED[i]);
+}
+
 void home_prepare(void) {
     const char *home = home_path();
     char *existing = nearest_existing(home);
@@ -129,6 +146,7 @@ void home_prepare(void) {
     if (!S_ISDIR(facts.st_mode) || facts.st_mode & S_ISVTX)
         fail("%s is %s. Set SLUICE_HOME to a folder for the cluster alone.", home,
              S_ISDIR(facts.st_mode) ? "shared between users" : "not a folder");
+    check_nothing_is_in_the_way(home);
     if ((facts.st_mode & 0777) != 0700 && chmod(home, 0700) != 0)
         fail("Cannot make %s private: %s. Set SLUICE_HOME to a folder that you can write.", home, strerror(errno));
 }

@@ -36,6 +36,28 @@ class HomeIT {
     }
 
     @Test
+    void beforeTheFirstStartEnvStillPutsOurCommandsFirst() {
+        try (var cluster = TestCluster.notStarted()) {
+            Result result = cluster.run("""
+                    exports=$(sluice env)
+                    PATH=/usr/bin:/bin; eval "$exports"; sbatch --wrap true""");
+            assertEquals(1, result.status());
+            assertTrue(result.err().contains("is not running. Start it with `sluice up`."), result.err());
+        }
+    }
+
+    @Test
+    void aFolderWithSomebodysWorkInTheWayIsRefusedAndLeftAsItWas() {
+        try (var cluster = TestCluster.notStarted("work/project")) {
+            cluster.output("mkdir -m 755 project project/tmp; echo results >project/tmp/precious");
+            Result result = cluster.run("sluice up");
+            assertEquals(1, result.status());
+            assertTrue(result.err().contains("project/tmp exists, and Sluice did not make it"), result.err());
+            assertEquals("results\n755", cluster.output("cat project/tmp/precious; stat -c %a project"));
+        }
+    }
+
+    @Test
     void theDefaultHomeIsTheUsersOwnForThisHost() {
         try (var cluster = TestCluster.notStarted()) {
             String home = "unset SLUICE_HOME XDG_STATE_HOME; '" + Sandbox.DIST + "/libexec/sluice-client' home";
