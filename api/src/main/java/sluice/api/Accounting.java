@@ -10,6 +10,7 @@ import sluice.model.job.Ending;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
 import sluice.model.job.JobState;
+import sluice.model.job.Labels;
 import sluice.model.job.Phase;
 import sluice.model.job.Reason;
 import sluice.model.job.Run;
@@ -24,7 +25,7 @@ import sluice.model.step.Usage;
  * whoever sees an end here also sees every step's usage.
  */
 public final class Accounting {
-    public static final String DEFAULT_QOS = "normal";
+    public static final String DEFAULT_QOS = Labels.DEFAULT_QOS;
 
     private Accounting() {}
 

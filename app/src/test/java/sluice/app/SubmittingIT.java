@@ -1,6 +1,7 @@
 package sluice.app;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +29,20 @@ class SubmittingIT {
                     """;
             assertEquals(new Sandbox.Result(3, "started\nstep\n", said), salloc.finish());
             assertEquals("1|FAILED|3:0", cluster.output("await_end 1; sacct -nXP -o JobID,State,ExitCode"));
+        }
+    }
+
+    @Test
+    void withoutAConfigurationAnotherSitesScriptRunsItsStepsAfterOneWarning() {
+        try (var cluster = TestCluster.startWith("--detect")) {
+            Sandbox.Result result = cluster.run("""
+                    printf '%s\\n' '#!/bin/sh' '#SBATCH -p gpu -A m1 -C a100 -w gpu17 --gres=lscratch:10 --tmp=1M' \\
+                      'srun echo plain' 'srun -C a100 --gres=lscratch:10 echo spelled out 2>step.err' >job.sh
+                    sbatch -Q --wait -o out job.sh && cat out && grep -c warning step.err""");
+            assertEquals("plain\nspelled out\n1\n", result.out(), result.err());
+            assertTrue(
+                    result.err().matches("sbatch: warning: This cluster has no partition 'gpu', .*\n"), result.err());
+            assertEquals("ran", cluster.output("srun --reservation=workshop echo ran"));
         }
     }
 

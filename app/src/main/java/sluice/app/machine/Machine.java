@@ -26,7 +26,9 @@ public final class Machine {
     }
 
     public NodeConfig detect() {
-        return NodeConfig.local(resolvableName(), cpus, memoryMiB()).withGres(Gpus.detect(files));
+        return NodeConfig.local(resolvableName(), cpus, memoryMiB())
+                .withTmpDiskMiB(files.capacityBytes("/tmp") / BYTES_PER_MIB)
+                .withGres(Gpus.detect(files));
     }
 
     /** Whether a configured node is this machine, by a loopback address or by name. Nothing is looked up. */

@@ -62,6 +62,11 @@ record SystemFiles(Path root) {
                 .toList();
     }
 
+    /** The size of the file system that holds it. */
+    long capacityBytes(String path) {
+        return resolve(path).toFile().getTotalSpace();
+    }
+
     private Path resolve(String path) {
         return root.resolve(path.substring(1));
     }

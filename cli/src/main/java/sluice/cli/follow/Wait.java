@@ -3,22 +3,18 @@ package sluice.cli.follow;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import sluice.api.Accounting;
 import sluice.api.JobView;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.UserCommand;
 import sluice.cli.terminal.Terminal;
-import sluice.model.job.ExitStatus;
 import sluice.model.job.Hold;
 import sluice.model.job.Job;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobState;
 import sluice.model.query.HistoryFilter;
-import sluice.model.signal.Signals;
 
 /**
  * Sleeps until jobs have ended, through any requeue. It watches one job at a time, so that waiting for thousands costs
@@ -111,22 +107,11 @@ public final class Wait implements UserCommand {
         }
 
         void report(Context context) {
-            for (Job job : named)
-                context.error("Job " + job.displayId() + " ended as " + job.state() + detail(job) + ".");
+            for (Job job : named) context.error(Endings.describe(job));
             if (failed > named.stream().mapToLong(Job::count).sum()) {
                 context.error(
                         "In all, " + failed + " of " + ended + " jobs did not complete. `sacct -X -j JOB` lists them.");
             }
-        }
-
-        private static String detail(Job job) {
-            String cause = Objects.requireNonNull(job.ending()).cause();
-            if (cause != null) return ": " + cause.replaceFirst("\\.$", "");
-            ExitStatus exit = Accounting.exit(job);
-            if (exit.succeeded()) return "";
-            return exit.signal() == 0
-                    ? ", with exit code " + exit.code()
-                    : ", by signal " + Signals.name(exit.signal());
         }
     }
 }

@@ -24,7 +24,7 @@ final class SiteOptions {
     static final List<Option<JobRequest>> ROWS = List.of(
             Values.kept('M', "clusters", "NAMES", "must name this cluster, or all")
                     .alias("cluster"),
-            Values.kept(NO_LETTER, "reservation", "NAME", "refused, as by a cluster that has no reservations"),
+            Values.kept(NO_LETTER, "reservation", "NAME", "there are none: a warning, or with a slurm.conf an error"),
             Values.kept(NO_LETTER, "uid", "USER", "must name yourself"),
             Values.kept(NO_LETTER, "gid", "GROUP", "must name your own group"),
             Option.optionalValue(
@@ -78,12 +78,7 @@ final class SiteOptions {
         request.text("clusters").ifPresent(names -> checkClusters(request, names));
         request.text("uid").ifPresent(user -> checkUser(request.context.cluster(), user));
         request.text("gid").ifPresent(group -> checkGroup(request.context.cluster(), group));
-        request.text("reservation").ifPresent(name -> {
-            throw new Refused(
-                    Code.INVALID_RESERVATION,
-                    "There is no reservation " + Excerpt.of(name) + ".",
-                    "Leave --reservation out.");
-        });
+        request.text("reservation").ifPresent(name -> checkReservation(request, name));
     }
 
     private static boolean survivesFailures(String text) {
@@ -100,6 +95,14 @@ final class SiteOptions {
     private static void checkClusters(JobRequest request, String names) {
         if (!ClusterNames.standsIn(request.context.cluster().config(), names)) return;
         request.warn("There is no cluster " + Excerpt.of(names) + " here, so the job runs on this machine.");
+    }
+
+    private static void checkReservation(JobRequest request, String name) {
+        String missing = "There is no reservation " + Excerpt.of(name);
+        if (!request.context.cluster().config().detected()) {
+            throw new Refused(Code.INVALID_RESERVATION, missing + ".", "Leave --reservation out.");
+        }
+        request.warn(missing + " here, so the job runs without.");
     }
 
     private static void checkUser(Cluster cluster, String name) {

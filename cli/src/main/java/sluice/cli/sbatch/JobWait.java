@@ -1,11 +1,12 @@
 package sluice.cli.sbatch;
 
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.cli.command.Context;
 import sluice.cli.command.Mailbox;
+import sluice.cli.follow.Endings;
 import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -15,9 +16,6 @@ import sluice.model.query.HistoryFilter;
 
 /** --wait: sleeps until the whole job has ended, through any requeue. */
 final class JobWait {
-    /** A job can be requeued even after its end, and so between two reads. */
-    private static final int NOT_ENDED = -1;
-
     private JobWait() {}
 
     /** The highest exit code of the job's tasks or components. One that failed without an exit code counts as 1. */
@@ -28,12 +26,11 @@ final class JobWait {
         try (var _ = cluster.watch(id, events::wake)) {
             while (true) {
                 if (cluster.live(job).isEmpty()) {
-                    // One record at a time, since a million tasks would not fit in memory.
-                    var statuses = new IntSummaryStatistics();
+                    var outcome = new Outcome();
                     cluster.history(
                             HistoryFilter.ALL.withJobs(job),
-                            record -> statuses.accept(status(record.view().job())));
-                    if (statuses.getMin() != NOT_ENDED) return statuses.getCount() == 0 ? 1 : statuses.getMax();
+                            record -> outcome.add(record.view().job()));
+                    if (!outcome.unfinished) return outcome.report(context);
                 }
                 events.next();
             }
@@ -41,11 +38,31 @@ final class JobWait {
     }
 
     private static int status(Job job) {
-        if (!job.hasEnded()) return NOT_ENDED;
         Ending ending = Objects.requireNonNull(job.ending());
         if (ending.state() == JobState.COMPLETED) return 0;
         return ending.exit().signal() == 0 && ending.exit().code() != 0
                 ? ending.exit().code()
                 : 1;
+    }
+
+    /** Takes one record at a time, since a million tasks would not fit in memory. */
+    private static final class Outcome {
+        private @Nullable Job worst;
+
+        /** A job can be requeued even after its end, and so between two reads. */
+        private boolean unfinished;
+
+        void add(Job job) {
+            if (!job.hasEnded()) unfinished = true;
+            else if (worst == null || status(job) > status(worst)) worst = job;
+        }
+
+        /** Slurm says nothing, which leaves a person wondering at the status. */
+        int report(Context context) {
+            if (worst == null) return 1;
+            int status = status(worst);
+            if (status != 0) context.explain(Endings.describe(worst));
+            return status;
+        }
     }
 }

@@ -36,7 +36,7 @@ record Script(
         return new Script("wrap", null, List.of(), text, Optional.empty(), true);
     }
 
-    /** Cleans away what a Windows editor leaves behind, and refuses what cannot be a script. */
+    /** Cleans away what the editors of other systems leave behind, and refuses what cannot be a script. */
     static Script of(String name, @Nullable String path, List<String> arguments, byte[] content) {
         if (content.length > Blob.MAX_BYTES) {
             throw new Refused(
@@ -46,6 +46,7 @@ record Script(
         }
         String text = Text.decode(content);
         var removed = new ArrayList<String>();
+        String cleaner = "dos2unix";
         if (text.startsWith(BYTE_ORDER_MARK)) {
             text = text.substring(BYTE_ORDER_MARK.length());
             removed.add("a byte-order mark");
@@ -54,11 +55,16 @@ record Script(
             text = text.replace("\r\n", "\n");
             removed.add("Windows line endings (CRLF)");
         }
+        if (text.contains("\r") && !text.contains("\n")) {
+            text = text.replace('\r', '\n');
+            removed.add("old Mac line endings (CR)");
+            cleaner = "mac2unix";
+        }
         check(text);
         Optional<String> repair = removed.isEmpty()
                 ? Optional.empty()
-                : Optional.of("The script has " + String.join(" and ", removed)
-                        + ", so the job runs a cleaned copy. dos2unix cleans the file itself.");
+                : Optional.of("The script has " + String.join(" and ", removed) + ", so the job runs a cleaned copy. "
+                        + cleaner + " cleans the file itself.");
         return new Script(name, path, arguments, text, repair, false);
     }
 

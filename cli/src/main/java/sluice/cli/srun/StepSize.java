@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.request.JobRequest;
+import sluice.model.config.Leniency;
 import sluice.model.config.NodeConfig;
 import sluice.model.feature.Constraint;
 import sluice.model.job.Job;
@@ -47,7 +48,7 @@ final class StepSize {
     Resources resources() {
         if (settings.job == null) return ofOwnJob();
         if (request.isExplicit("begin")) request.complain("--begin is ignored because nodes are already allocated.");
-        Resources asked = withNodes(withoutInherited(request.resources()));
+        Resources asked = withNodes(withoutInherited(withoutForeignNames(request.resources())));
         if (settings.launcher) return forLauncher(asked);
         return withTasksPerNodeChecked(withTasksForGpus(asked));
     }
@@ -71,6 +72,17 @@ final class StepSize {
                                 ? new Distribution.Block(false)
                                 : asked.distribution())
                 .build();
+    }
+
+    /** What the job was spared comes back through its variables, and has had its warning. */
+    private Resources withoutForeignNames(Resources asked) {
+        var leniency = new Leniency(context.cluster().config());
+        Resources adapted = leniency.adapt(asked);
+        if (Stream.of("constraint", "gres", "gpus", "gpus-per-node", "gpus-per-task", "nodelist")
+                .anyMatch(request::isExplicit)) {
+            leniency.warning().ifPresent(request::warn);
+        }
+        return adapted;
     }
 
     /** The job's own totals, coming back through its variables, mean "what the job has" and claim nothing. */

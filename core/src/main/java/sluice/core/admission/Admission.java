@@ -11,6 +11,7 @@ import sluice.core.state.Eligibility;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.Leniency;
 import sluice.model.config.Partition;
 import sluice.model.gres.Gres;
 import sluice.model.job.Job;
@@ -28,15 +29,15 @@ import sluice.model.time.Durations;
 
 /** Checks a new or changed request against the cluster, and fills in its defaults. It emits nothing. */
 public final class Admission {
-    static final String DEFAULT_QOS = "normal";
-
     private Admission() {}
 
     /** The job as it is to be queued. */
     public static Job admit(Turn turn, Job job, List<String> warnings) {
         Snapshot cluster = turn.cluster();
         ClusterConfig config = cluster.config();
-        JobSpec spec = config.detected() ? Leniency.adapt(job.spec(), job.owner(), cluster, warnings) : job.spec();
+        var leniency = new Leniency(config);
+        JobSpec spec = leniency.adapt(job.spec(), job.owner());
+        leniency.warning().ifPresent(warnings::add);
         List<Partition> partitions = partitions(spec, cluster);
         Timing timing = spec.timing();
         if (!timing.limitAsked()) timing = timing.withLimit(Eligibility.limitIn(timing, partitions.getFirst()));
@@ -71,7 +72,7 @@ public final class Admission {
                         .withRequeue(Objects.requireNonNullElse(spec.requeue(), config.requeueByDefault()))
                         .withLabels(labels.withAccount(Objects.requireNonNullElse(
                                         labels.account(), job.owner().name()))
-                                .withQos(Objects.requireNonNullElse(labels.qos(), DEFAULT_QOS))));
+                                .withQos(Objects.requireNonNullElse(labels.qos(), Labels.DEFAULT_QOS))));
         Refusal overLimit = overLimit(admitted, partitions);
         if (overLimit != null && config.enforcePartitionLimits()) throw new Refused(overLimit);
         if (overLimit != null)

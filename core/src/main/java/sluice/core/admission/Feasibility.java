@@ -54,12 +54,6 @@ final class Feasibility {
         this.partitions = partitions;
     }
 
-    static boolean hasFeatures(Snapshot cluster, Constraint constraint) {
-        return constraint.features().stream()
-                .allMatch(feature -> cluster.config().nodes().stream()
-                        .anyMatch(node -> node.features().contains(feature)));
-    }
-
     /** The fewest nodes that it needs. As in Slurm, a job that is merely wider than its partitions is let in to wait. */
     int leastNodes(Resources asked) {
         checkNames(asked);
@@ -111,26 +105,23 @@ final class Feasibility {
             }
         }
         Constraint constraint = asked.constraint();
-        if (constraint != null && !hasFeatures(cluster, constraint)) {
+        if (constraint != null && !cluster.config().hasFeatures(constraint)) {
             throw new Refused(
                     Code.INVALID_FEATURE,
                     "No node has a feature that '" + constraint + "' names.",
                     "sinfo -o '%N %f' lists them.");
         }
         Constraint preferred = asked.preferred();
-        if (preferred != null && !cluster.config().detected() && !hasFeatures(cluster, preferred)) {
+        if (preferred != null
+                && !cluster.config().detected()
+                && !cluster.config().hasFeatures(preferred)) {
             throw new Refused(
                     Code.INVALID_PREFERENCE,
                     "No node has a feature that '" + preferred + "' names.",
                     "sinfo -o '%N %f' lists them.");
         }
         asked.gres().all().forEach(gres -> {
-            if (!cluster.config().gresTypes().contains(gres.name())) {
-                throw new Refused(
-                        Code.INVALID_GRES,
-                        "This cluster has no '" + gres.name() + "'.",
-                        "sinfo -o '%N %G' lists what it has.");
-            }
+            if (!cluster.config().gresTypes().contains(gres.name())) throw noSuchGres(gres);
         });
         Memory memory = asked.memory();
         if (memory != null
@@ -151,6 +142,17 @@ final class Feasibility {
                         "scontrol show licenses lists them.");
             }
         }
+    }
+
+    private Refused noSuchGres(Gres gres) {
+        if (gres.isGpu() && cluster.config().detected()) {
+            return new Refused(
+                    Code.INVALID_GRES,
+                    "No GPU was found on this machine when the cluster started.",
+                    "If nvidia-smi or rocm-smi shows one, run `sluice down` and `sluice up`; otherwise ask for none.");
+        }
+        return new Refused(
+                Code.INVALID_GRES, "This cluster has no '" + gres.name() + "'.", "sinfo -o '%N %G' lists what it has.");
     }
 
     private Refused diagnose(Resources asked, Resources oneNode, long mostCpus) {

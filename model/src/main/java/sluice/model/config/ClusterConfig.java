@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sluice.model.feature.Constraint;
 import sluice.model.gres.Gres;
 import sluice.model.gres.Licence;
 import sluice.model.size.Memory;
@@ -89,5 +90,12 @@ public record ClusterConfig(
                 .gresTypes(new LinkedHashSet<>(
                         thisMachine.gres().stream().map(Gres::name).toList()))
                 .build();
+    }
+
+    /** Whether each feature that it names is on some node. */
+    public boolean hasFeatures(Constraint constraint) {
+        return constraint.features().stream()
+                .allMatch(feature ->
+                        nodes.stream().anyMatch(node -> node.features().contains(feature)));
     }
 }

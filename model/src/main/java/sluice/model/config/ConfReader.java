@@ -52,6 +52,9 @@ final class ConfReader {
         }
         openFiles.add(fileName);
         String text = Text.decode(content);
+        if (text.indexOf('\0') >= 0) {
+            throw new Refused(Code.BAD_VALUE, fileName + " is in UTF-16, or is not text.", "Save it as UTF-8.");
+        }
         Iterator<String> physical =
                 text.substring(text.startsWith(BYTE_ORDER_MARK) ? 1 : 0).lines().iterator();
         var joined = new StringBuilder();

@@ -13,5 +13,6 @@ public record Labels(
         @Nullable String adminComment,
         @Nullable String extra)
         implements LabelsBuilder.With {
+    public static final String DEFAULT_QOS = "normal";
     public static final Labels NONE = new Labels(null, null, null, null, null, null);
 }

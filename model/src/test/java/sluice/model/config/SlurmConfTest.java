@@ -8,6 +8,7 @@ import static sluice.model.Grammars.assertRefused;
 import static sluice.model.Grammars.assertTable;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -103,6 +104,12 @@ class SlurmConfTest {
     @Test
     void windowsLineEndsAndAByteOrderMarkChangeNothing() {
         assertEquals(load(SMALL), load("\uFEFF" + SMALL.replace("\n", "\r\n")));
+    }
+
+    @Test
+    void aFileInUtf16IsNamedAsSuch() {
+        String utf16 = Text.decode(SMALL.getBytes(StandardCharsets.UTF_16));
+        assertEquals("/etc/slurm.conf is in UTF-16, or is not text.", error(utf16));
     }
 
     @Test
