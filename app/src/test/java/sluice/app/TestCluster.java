@@ -22,7 +22,7 @@ public final class TestCluster implements AutoCloseable {
         sandbox.export("PATH", home + "/bin:" + Sandbox.DIST + "/bin:" + System.getenv("PATH"));
         sandbox.export("TESTBED", TESTBED.toString());
         // Many short lives share few cores.
-        sandbox.export("SLUICE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -Dsluice.warmUpRounds=0");
+        sandbox.export("SLUICE_JAVA_OPTIONS", "-Dsluice.warmUpRounds=0");
     }
 
     /** Up, with the {@link #TESTBED} configuration. */
