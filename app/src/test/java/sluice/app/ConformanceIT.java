@@ -59,6 +59,13 @@ class ConformanceIT {
         while (!IDLE.isEmpty()) IDLE.remove().close();
     }
 
+    /** Cases mask a job's id wherever it stands, so it must not look like a step's number or a count. */
+    private static TestCluster startCluster() {
+        TestCluster cluster = TestCluster.notStarted();
+        cluster.output("sed '$a FirstJobId=70001' \"$TESTBED\" >cases.conf && sluice up --config cases.conf");
+        return cluster;
+    }
+
     private static void check(String name) throws IOException {
         String text = Sandbox.read(Sandbox.CASES.resolve(name));
         int expect = text.indexOf(EXPECT);
@@ -67,7 +74,7 @@ class ConformanceIT {
         OUTSIDE_PROGRAMS.forEach((program, sign) -> assumeTrue(
                 !sign.matcher(script).find() || Sandbox.hasProgram(program), name + " needs " + program + " on PATH"));
 
-        TestCluster cluster = Objects.requireNonNullElseGet(IDLE.poll(), TestCluster::start);
+        TestCluster cluster = Objects.requireNonNullElseGet(IDLE.poll(), ConformanceIT::startCluster);
         boolean reusable = false; // A case that fails may leave a node drained, and so fail the next.
         try {
             Path folder = Files.createTempDirectory(cluster.sandbox().directory(), "case");
