@@ -57,7 +57,8 @@ public final class Core {
         try {
             Reply reply = switch (command) {
                 case Command.Submit submit -> Submitting.submit(turn, caller, submit, past.outcomes());
-                case Command.Foresee(Command.Component component) -> Submitting.foresee(turn, caller, component);
+                case Command.Foresee(Command.Component component) ->
+                    Submitting.foresee(turn, caller, component, past.outcomes());
                 case Command.Control control -> new Controlling(turn, caller, past).control(control);
                 case Command.StartSteps(List<Command.StepRequest> steps) -> StepStarting.start(turn, caller, steps);
                 case Command.UpdateNodes update -> Administering.updateNodes(turn, caller, update);

@@ -35,7 +35,7 @@ public final class Submitting {
 
     public static Reply.Submitted submit(Turn turn, Caller caller, Command.Submit submit, Map<JobRef, Outcome> past) {
         var warnings = new ArrayList<String>();
-        List<Job> jobs = draft(turn, caller, submit.components(), warnings);
+        List<Job> jobs = draft(turn, caller, submit.components(), past, warnings);
         if (submit.immediate() && !Pass.rehearsal(turn).hasRoomFor(jobs)) {
             throw new Refused(Code.NODES_BUSY, "The job cannot start now.", "Leave out --immediate to let it wait.");
         }
@@ -56,9 +56,10 @@ public final class Submitting {
                 jobs.getFirst().id(), warnings.stream().distinct().toList());
     }
 
-    public static Reply.Forecast foresee(Turn turn, Caller caller, Command.Component component) {
+    public static Reply.Forecast foresee(
+            Turn turn, Caller caller, Command.Component component, Map<JobRef, Outcome> past) {
         var warnings = new ArrayList<String>();
-        Job job = draft(turn, caller, List.of(component), warnings).getFirst();
+        Job job = draft(turn, caller, List.of(component), past, warnings).getFirst();
         Reply.Forecast forecast = Pass.rehearsal(turn).forecast(job, warnings);
         if (forecast != null) return forecast;
         throw new Refused(
@@ -68,7 +69,11 @@ public final class Submitting {
     }
 
     private static List<Job> draft(
-            Turn turn, Caller caller, List<Command.Component> components, List<String> warnings) {
+            Turn turn,
+            Caller caller,
+            List<Command.Component> components,
+            Map<JobRef, Outcome> past,
+            List<String> warnings) {
         if (components.isEmpty() || components.size() > MAX_COMPONENTS) {
             throw new Refused(
                     Code.OVER_LIMIT,
@@ -78,7 +83,6 @@ public final class Submitting {
         JobId leader = turn.nextJobId();
         var jobs = new ArrayList<Job>();
         for (Command.Component component : components) {
-            Dependencies.check(turn, component.dependency(), null);
             if (component.spec().nice() < 0 && !caller.administrator())
                 throw Refusals.administratorsOnly("give a negative --nice");
             Job job = JobBuilder.builder()
@@ -87,7 +91,7 @@ public final class Submitting {
                     .spec(component.spec())
                     .array(arrayPart(turn, leader, component.array(), components.size()))
                     .het(components.size() == 1 ? null : new HetPart(leader, jobs.size(), components.size()))
-                    .dependency(component.dependency())
+                    .dependency(Dependencies.resolve(turn, component.dependency(), past))
                     .submitted(turn.now())
                     .phase(new Phase.Pending(component.held() ? Hold.USER : Hold.NONE))
                     .build();

@@ -20,6 +20,8 @@ public record Past(Map<JobRef, Outcome> outcomes, Map<JobRef, List<Job>> ended) 
                     .flatMap(component -> component.dependency().parents().stream())
                     .toList();
         }
+        if (command instanceof Command.Foresee(Command.Component component))
+            return component.dependency().parents();
         if (command instanceof Command.Control(var _, Action.Update(JobUpdate update)) && update.dependency() != null) {
             return update.dependency().parents();
         }

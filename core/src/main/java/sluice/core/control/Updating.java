@@ -65,11 +65,12 @@ final class Updating {
         JobSpec relabelled = withLimit(withLabels(job.spec(), update), update);
         JobSpec spec = withFiles(withCpus(withRequest(relabelled, update), update.cpus(), job.leastNodes()), update);
         if (!caller.administrator()) checkRights(job.spec(), spec);
-        Dependency dependency = update.dependency();
+        Dependency dependency =
+                update.dependency() == null ? null : Dependencies.resolve(turn, update.dependency(), past);
         if (job.run() != null && (dependency != null || !spec.equals(relabelled)))
             throw notWaiting(job, "What it asks for");
         if (job.run() != null && update.account() != null) throw notWaiting(job, "Its account");
-        if (dependency != null) Dependencies.check(turn, dependency, job);
+        if (dependency != null) Dependencies.checkNoCircle(turn, dependency, job);
         Job changed = job.withSpec(spec);
         if (job.run() == null && !spec.equals(withLabels(job.spec(), update)))
             changed = Admission.admit(turn, changed, new ArrayList<>());

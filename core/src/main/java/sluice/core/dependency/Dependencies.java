@@ -39,17 +39,27 @@ import sluice.model.step.StopCause;
 public final class Dependencies {
     private Dependencies() {}
 
-    /** Refuses a condition on a job that never was, or one that would make {@code job} wait for itself. */
-    public static void check(Turn turn, Dependency dependency, @Nullable Job job) {
-        for (JobRef parent : dependency.parents()) {
-            if (!turn.cluster().issued(parent.id())) {
-                throw new Refused(
-                        Code.DEPENDENCY_PROBLEM,
-                        "There has never been a job " + parent + " to depend on.",
-                        "Check its id.");
-            }
-        }
-        if (job == null) return;
+    /**
+     * The dependency without its conditions on jobs that never were. As in Slurm, one that needs only such a job's start
+     * or end holds, and one that needs its result is refused.
+     */
+    public static Dependency resolve(Turn turn, Dependency asked, Map<JobRef, Outcome> past) {
+        return rewrite(asked, condition -> {
+            JobRef parent = condition.parent();
+            boolean known = parent == null
+                    || turn.cluster().matching(parent).findAny().isPresent()
+                    || !past.getOrDefault(parent, Outcome.NOTHING).equals(Outcome.NOTHING);
+            if (known) return condition;
+            if (condition.type() == Condition.Type.AFTER || condition.type() == Condition.Type.AFTERANY) return null;
+            throw new Refused(
+                    Code.DEPENDENCY_PROBLEM,
+                    "There has never been a job " + parent + " to depend on.",
+                    "Check its id.");
+        });
+    }
+
+    /** Refuses a dependency that would make the job wait for itself. */
+    public static void checkNoCircle(Turn turn, Dependency dependency, Job job) {
         var seen = new HashSet<JobRef>();
         var ancestors = new ArrayDeque<>(dependency.parents());
         while (!ancestors.isEmpty()) {

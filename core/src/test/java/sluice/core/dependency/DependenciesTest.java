@@ -1,6 +1,7 @@
 package sluice.core.dependency;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static sluice.core.Story.spec;
 
 import java.time.Duration;
@@ -16,6 +17,7 @@ import sluice.model.job.JobState;
 import sluice.model.job.Reason;
 import sluice.model.node.NodeReport;
 import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
 
 class DependenciesTest {
@@ -69,6 +71,14 @@ class DependenciesTest {
             last = story.submit(PLAIN.withKillOnInvalidDependency(true), null, "afterok:" + last);
         story.exit(first, 1);
         assertEquals(JobState.CANCELLED, story.state(last));
+    }
+
+    @Test
+    void aParentThatNeverWasHasEndedButHasNoResult() {
+        JobId plain = story.submit(PLAIN);
+        assertEquals(JobState.RUNNING, story.state(story.submit(PLAIN, null, "afterany:" + (plain.value() + 1))));
+        Refused noSuchTask = assertThrows(Refused.class, () -> story.submit(PLAIN, null, "afterok:" + plain + "_3"));
+        assertEquals(Code.DEPENDENCY_PROBLEM, noSuchTask.code());
     }
 
     @Test
