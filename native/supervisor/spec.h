@@ -57,7 +57,7 @@ struct spec {
     struct route notes;
     struct slice journal_opening;
     int pmi_descriptor; // Where a task has its PMI socket; 0 for none.
-    struct slice pmix; // Empty unless PMIx is offered.
+    struct slice pmix;  // Empty unless PMIx is offered.
     uint32_t task_count;
     struct task_spec *tasks;
 };
