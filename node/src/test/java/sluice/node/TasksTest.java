@@ -15,6 +15,7 @@ import sluice.model.resource.GresShare;
 import sluice.model.resource.NodeShare;
 import sluice.model.step.Program;
 import sluice.model.step.Stdio;
+import sluice.model.step.StepId;
 import sluice.model.step.StepShare;
 import sluice.model.step.Usage;
 
@@ -35,7 +36,7 @@ class TasksTest extends Testbed {
     @Test
     void aHeterogeneousStepCountsRanksAndNodesAcrossItsComponents() {
         var place = new Program.HetPlace(
-                5, 1, List.of("n0", "n1", "n2"), List.of(5, 1, 2), List.of(0, 0, 0, 0, 0, 1, 2, 2), 0);
+                new StepId(0), 5, 1, List.of("n0", "n1", "n2"), List.of(5, 1, 2), List.of(0, 0, 0, 0, 0, 1, 2, 2), 0);
         Program show = show("PROCID NODEID GTIDS NTASKS NODELIST").withHet(place);
         assertEquals(
                 "7 2 5,7 8 n[0-2]\n",

@@ -52,6 +52,13 @@ class OpenMpiIT {
     }
 
     @Test
+    void soAreThePartsOfAStepWithinOneJob() {
+        assertEquals(
+                "size=4 nodes=2 sum=6",
+                CLUSTER.output("salloc -Q -w n1,n2 -n8 srun -w n1 -n2 ./world : -w n2 -n2 ./world"));
+    }
+
+    @Test
     void srunExitsWithTheCodeOfAnAbortAndNoFileIsLeft() {
         CLUSTER.assertEnds(
                 42,

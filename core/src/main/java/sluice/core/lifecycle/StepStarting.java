@@ -55,7 +55,8 @@ public final class StepStarting {
         for (int i = 0; i < requests.size(); i++) {
             Command.StepRequest request = requests.get(i);
             StepSpec spec = request.spec();
-            if (requests.size() > 1) spec = spec.withProgram(spec.program().withHet(place(requests, layouts, i)));
+            if (requests.size() > 1)
+                spec = spec.withProgram(spec.program().withHet(place(new StepId(firstNumber), requests, layouts, i)));
             Job before = Objects.requireNonNull(turn.cluster().job(request.job()));
             Run run = Objects.requireNonNull(before.run());
             int number = Math.max(firstNumber, run.stepsMade());
@@ -115,11 +116,13 @@ public final class StepStarting {
             throw new Refused(Code.NODES_BUSY, "Node " + name + " is not responding.", "");
     }
 
-    private static Program.HetPlace place(List<Command.StepRequest> requests, List<List<StepShare>> layouts, int part) {
+    private static Program.HetPlace place(
+            StepId firstStep, List<Command.StepRequest> requests, List<List<StepShare>> layouts, int part) {
         List<StepShare> all = layouts.stream().flatMap(List::stream).toList();
         List<StepShare> before =
                 layouts.subList(0, part).stream().flatMap(List::stream).toList();
         return new Program.HetPlace(
+                firstStep,
                 before.stream().mapToInt(share -> share.ranks().size()).sum(),
                 before.size(),
                 all.stream().map(StepShare::node).toList(),

@@ -50,11 +50,13 @@ public record Program(
      * Where this step stands among those that one heterogeneous srun starts. Its own ranks count from 0; its tasks see
      * them with {@code firstRank} added.
      *
+     * @param firstStep the number of the first of those steps, by which MPI knows them all
      * @param tasksPerNode of all those steps, in the order of {@code allNodes}
      * @param nodeOfRank for each rank of all those steps, an index into {@code allNodes}
      * @param cpusPerTask the last that any of them asked for, which Slurm shows to all; 0 if none did
      */
     public record HetPlace(
+            StepId firstStep,
             int firstRank,
             int firstNode,
             List<String> allNodes,

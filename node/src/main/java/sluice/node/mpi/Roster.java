@@ -22,7 +22,7 @@ public record Roster(Layout layout, List<Integer> ranks) {
         Program.HetPlace het = Objects.requireNonNull(step.spec()).program().het();
         HetPart part = launch.job().het();
         String name = (part == null ? launch.job().id() : part.leader()) + "."
-                + launch.key().step();
+                + (het == null ? launch.key().step() : het.firstStep());
         int node = step.nodes().indexOf(launch.node());
         List<Integer> ranks = step.shares().get(node).ranks();
         if (het == null) return new Roster(new Layout(name, StepShare.nodeOfRank(List.of(step.shares())), node), ranks);
