@@ -17,12 +17,11 @@ import sluice.model.gres.Gres;
 public record GresRequest(
         List<Gres> perNode, List<Gres> perJob, List<Gres> perTask, int cpusPerGpu, int tasksPerGpu, boolean declined)
         implements GresRequestBuilder.With {
-    public static final String GPU = "gpu";
     public static final GresRequest NONE = new GresRequest(List.of(), List.of(), List.of(), 0, 0, false);
 
     public static long gpus(List<Gres> list) {
         long count = 0;
-        for (Gres gres : list) if (gres.name().equals(GPU)) count += gres.count();
+        for (Gres gres : list) if (gres.isGpu()) count += gres.count();
         return count;
     }
 

@@ -51,11 +51,6 @@ public final class Sizes {
         return SizeStyle.EXACT.formatMiB(mib);
     }
 
-    /** As TRES lists print memory, which is {@link #formatMiB}: Slurm shows 1536 MiB there as 1.50G too. */
-    public static String formatExactMiB(long mib) {
-        return formatMiB(mib);
-    }
-
     private static long scaled(String text, long number, long factor, long limit) {
         if (number > limit / factor) {
             throw new Refused(
