@@ -105,6 +105,6 @@ class ClientTerminalIT {
         Sandbox shell = daemon.sandbox();
         Sandbox.unchecked(() -> Files.writeString(shell.directory().resolve("inner.sh"), script));
         return shell.output("export -f eventually; { " + typist + "; eventually test -e finished; } |"
-                + " script -qc 'bash inner.sh; touch finished' /dev/null | tr -d '\\r' | grep '^= '");
+                + " SHELL=$BASH script -qc 'bash inner.sh; touch finished' /dev/null | tr -d '\\r' | grep '^= '");
     }
 }
