@@ -130,7 +130,7 @@ public final class Controller implements AutoCloseable {
                         published.notifyAll();
                     }
                 }
-                case Event.NodeChanged _, Event.PartitionsChanged _ -> {}
+                case Event.NodeChanged _, Event.PartitionsChanged _, Event.EntrySaved _, Event.EntryDeleted _ -> {}
             }
         }
         if (!decision.orders().isEmpty()) nodes.deliver(decision.orders(), contents);

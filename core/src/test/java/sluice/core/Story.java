@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import sluice.core.control.Past;
 import sluice.core.schedule.Verdict;
+import sluice.core.schedule.View;
 import sluice.core.state.Decision;
 import sluice.model.array.ArraySpec;
 import sluice.model.blob.Blob;
@@ -20,6 +21,8 @@ import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.SlurmConf;
 import sluice.model.dependency.Dependency;
+import sluice.model.event.Entries;
+import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.job.ExitStatus;
@@ -75,6 +78,7 @@ public final class Story {
     private final Map<JobId, Job> jobs = new TreeMap<>();
     private final Map<StepKey, Step> steps = new LinkedHashMap<>();
     private final Map<String, NodeStatus> nodes = new TreeMap<>();
+    private final Map<String, Entry> entries = new TreeMap<>();
     private Core core;
 
     public Story() {
@@ -165,6 +169,7 @@ public final class Story {
                 steps.values().stream().filter(step -> step.ending() == null).toList(),
                 List.copyOf(nodes.values()),
                 null,
+                List.copyOf(entries.values()),
                 jobs.keySet().stream().mapToInt(JobId::value).max().orElse(0));
     }
 
@@ -181,6 +186,10 @@ public final class Story {
 
     public JobState state(Object ref) {
         return job(ref).state();
+    }
+
+    public View view() {
+        return core.view();
     }
 
     public Instant nextDue() {
@@ -214,6 +223,8 @@ public final class Story {
             if (event instanceof Event.JobChanged(Job job)) jobs.put(job.id(), job);
             if (event instanceof Event.StepChanged(Step step)) steps.put(step.key(), step);
             if (event instanceof Event.NodeChanged(NodeStatus node)) nodes.put(node.name(), node);
+            if (event instanceof Event.EntrySaved(Entry entry)) entries.put(Entries.pathOf(entry), entry);
+            if (event instanceof Event.EntryDeleted(Entry entry)) entries.remove(Entries.pathOf(entry));
         }
     }
 }

@@ -31,6 +31,7 @@ public record Snapshot(
         IdMap<Node> nodes,
         Map<String, Integer> nodeIndex,
         Map<String, Integer> licencesInUse,
+        Registry registry,
         int lastJobId)
         implements SnapshotBuilder.With {
 

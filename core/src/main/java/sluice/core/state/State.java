@@ -9,6 +9,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.event.EditedPartitions;
+import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.job.Job;
@@ -43,7 +44,9 @@ public final class State {
                 nodes,
                 Map.copyOf(nodeIndex),
                 Map.of(),
+                Registry.EMPTY,
                 saved.lastJobId());
+        saved.entries().forEach(entry -> apply(new Event.EntrySaved(entry), now));
         EditedPartitions edits = saved.partitions();
         if (edits != null && edits.configured().equals(configuredPartitions))
             apply(new Event.PartitionsChanged(edits), now);
@@ -84,6 +87,10 @@ public final class State {
             case Event.BlobAdded _ -> {}
             case Event.NodeChanged(NodeStatus status) -> changeNode(status.name(), node -> node.withStatus(status));
             case Event.NodeResponded(String name) -> changeNode(name, node -> node.withResponding(true));
+            case Event.EntrySaved(Entry entry) ->
+                changeRegistry(snapshot.registry().with(entry));
+            case Event.EntryDeleted(Entry entry) ->
+                changeRegistry(snapshot.registry().without(entry));
             case Event.PartitionsChanged(EditedPartitions partitions) -> {
                 snapshot = snapshot.withConfig(snapshot.config().withPartitions(partitions.edited()));
                 ready.clear();
@@ -109,6 +116,11 @@ public final class State {
     private void enqueueIfReady(Job job, Instant now) {
         if (!(job.phase() instanceof Phase.Pending) || Eligibility.obstacle(job, snapshot, now) != null) return;
         ready.add(job, snapshot);
+        opportunities++;
+    }
+
+    private void changeRegistry(Registry registry) {
+        snapshot = snapshot.withRegistry(registry);
         opportunities++;
     }
 

@@ -18,5 +18,10 @@ public sealed interface Event {
     /** Not stored: every node registers again after a restart. */
     record NodeResponded(String node) implements Event {}
 
+    /** It takes the place of any entry of the same class and key. */
+    record EntrySaved(Entry entry) implements Event {}
+
+    record EntryDeleted(Entry entry) implements Event {}
+
     record PartitionsChanged(EditedPartitions partitions) implements Event {}
 }

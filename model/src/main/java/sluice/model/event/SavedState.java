@@ -16,6 +16,7 @@ public record SavedState(
         List<Step> steps,
         List<NodeStatus> nodes,
         @Nullable EditedPartitions partitions,
+        List<Entry> entries,
         int lastJobId) {
-    public static final SavedState EMPTY = new SavedState(List.of(), List.of(), List.of(), null, 0);
+    public static final SavedState EMPTY = new SavedState(List.of(), List.of(), List.of(), null, List.of(), 0);
 }

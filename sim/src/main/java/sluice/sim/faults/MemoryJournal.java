@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import sluice.model.command.Reply;
+import sluice.model.event.Entries;
+import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.job.Job;
@@ -37,10 +39,15 @@ final class MemoryJournal implements Journal {
             Map<JobId, List<Job>> jobs,
             Map<StepKey, Step> steps,
             Map<String, NodeStatus> nodes,
+            Map<String, Entry> entries,
             Map<String, Reply> replies) {
         Contents copy() {
             return new Contents(
-                    new TreeMap<>(jobs), new LinkedHashMap<>(steps), new TreeMap<>(nodes), new HashMap<>(replies));
+                    new TreeMap<>(jobs),
+                    new LinkedHashMap<>(steps),
+                    new TreeMap<>(nodes),
+                    new TreeMap<>(entries),
+                    new HashMap<>(replies));
         }
 
         Stream<Job> latest() {
@@ -48,7 +55,7 @@ final class MemoryJournal implements Journal {
         }
     }
 
-    private Contents committed = new Contents(Map.of(), Map.of(), Map.of(), Map.of());
+    private Contents committed = new Contents(Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
     private Contents working = committed.copy();
     private Fault fault = Fault.NONE;
 
@@ -70,6 +77,7 @@ final class MemoryJournal implements Journal {
                         .toList(),
                 List.copyOf(committed.nodes().values()),
                 null,
+                List.copyOf(committed.entries().values()),
                 committed.jobs().keySet().stream().mapToInt(JobId::value).max().orElse(0));
     }
 
@@ -85,6 +93,8 @@ final class MemoryJournal implements Journal {
                 }
                 case Event.StepChanged(Step step) -> working.steps().put(step.key(), step);
                 case Event.NodeChanged(NodeStatus node) -> working.nodes().put(node.name(), node);
+                case Event.EntrySaved(Entry entry) -> working.entries().put(Entries.pathOf(entry), entry);
+                case Event.EntryDeleted(Entry entry) -> working.entries().remove(Entries.pathOf(entry));
                 case Event.BlobAdded _, Event.NodeResponded _, Event.PartitionsChanged _ -> {}
             }
         }

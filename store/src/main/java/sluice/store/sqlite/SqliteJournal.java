@@ -11,6 +11,8 @@ import sluice.model.array.IndexSet;
 import sluice.model.blob.Blob;
 import sluice.model.command.Reply;
 import sluice.model.event.EditedPartitions;
+import sluice.model.event.Entries;
+import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.job.ArrayPart;
@@ -37,10 +39,19 @@ final class SqliteJournal implements Journal {
     private final Database database;
     private final Map<Attempt, Job> jobs = new LinkedHashMap<>();
     private final Map<StepKey, Step> steps = new LinkedHashMap<>();
+    /** Empty for one that was deleted. */
+    private final Map<EntryName, Optional<Entry>> entries = new LinkedHashMap<>();
+
     private boolean inTransaction;
     private long repliesWritten;
 
     private record Attempt(JobId id, int restarts) {}
+
+    private record EntryName(String kind, String key) {
+        static EntryName of(Entry entry) {
+            return new EntryName(Entries.kindOf(entry), entry.key());
+        }
+    }
 
     SqliteJournal(Database database) {
         this.database = database;
@@ -50,6 +61,7 @@ final class SqliteJournal implements Journal {
     public SavedState load() {
         jobs.clear();
         steps.clear();
+        entries.clear();
         if (inTransaction) database.rollBack();
         inTransaction = false;
         List<Step> liveSteps = database.records(
@@ -63,6 +75,12 @@ final class SqliteJournal implements Journal {
                 liveSteps,
                 database.records("SELECT record FROM node", NodeStatus.class),
                 partitions.isEmpty() ? null : partitions.getFirst(),
+                Entries.KINDS.stream()
+                        .<Entry>flatMap(
+                                kind -> database
+                                        .records("SELECT record FROM entry WHERE kind = ?", kind, kind.getSimpleName())
+                                        .stream())
+                        .toList(),
                 (int) database.number("SELECT coalesce(max(id), 0) FROM job"));
     }
 
@@ -81,6 +99,8 @@ final class SqliteJournal implements Journal {
                     update("REPLACE INTO node VALUES (?, ?)", node.name(), Codec.encode(node));
                 case Event.PartitionsChanged(EditedPartitions partitions) ->
                     update("REPLACE INTO singleton VALUES (?, ?)", PARTITIONS, Codec.encode(partitions));
+                case Event.EntrySaved(Entry entry) -> entries.put(EntryName.of(entry), Optional.of(entry));
+                case Event.EntryDeleted(Entry entry) -> entries.put(EntryName.of(entry), Optional.empty());
                 case Event.NodeResponded _ -> {}
             }
         }
@@ -166,6 +186,15 @@ final class SqliteJournal implements Journal {
                     Codec.encode(step));
         }
         steps.clear();
+        entries.forEach(this::writeEntry);
+        entries.clear();
+    }
+
+    private void writeEntry(EntryName name, Optional<Entry> entry) {
+        byte[] key = Text.encode(name.key());
+        if (entry.isPresent())
+            update("REPLACE INTO entry VALUES (?, ?, ?)", name.kind(), key, Codec.encode(entry.get()));
+        else update("DELETE FROM entry WHERE kind = ? AND key = ?", name.kind(), key);
     }
 
     private void writeJob(Job job) {

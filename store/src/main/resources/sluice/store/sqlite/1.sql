@@ -47,6 +47,14 @@ CREATE TABLE node (
     record BLOB NOT NULL
 ) WITHOUT ROWID;
 
+-- Accounts, reservations and the like. The kind is the record's class.
+CREATE TABLE entry (
+    kind TEXT NOT NULL,
+    key BLOB NOT NULL,
+    record BLOB NOT NULL,
+    PRIMARY KEY (kind, key)
+) WITHOUT ROWID;
+
 -- Values of which there is one.
 CREATE TABLE singleton (
     name TEXT PRIMARY KEY,

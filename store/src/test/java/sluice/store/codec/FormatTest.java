@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import sluice.model.command.Reply;
 import sluice.model.event.EditedPartitions;
+import sluice.model.event.Entries;
 import sluice.model.job.Job;
 import sluice.model.node.NodeStatus;
 import sluice.model.step.Step;
@@ -30,6 +31,7 @@ class FormatTest {
     void theStoredRecordsAreThoseOfTheCurrentFormat() throws IOException {
         var shapes = new TreeMap<String, String>();
         STORED.forEach(type -> describe(type, shapes));
+        Entries.KINDS.forEach(type -> describe(type, shapes));
         String actual = String.join("\n", shapes.values()) + "\n";
         Files.writeString(Path.of("target", "format.txt"), actual);
         assertEquals(
