@@ -18,7 +18,7 @@ import sluice.model.step.Mpi;
 /**
  * Everything that slurm.conf decides.
  *
- * @param detected there is no slurm.conf: the one node is this machine
+ * @param detected there is no slurm.conf: the nodes are this machine and those that join it
  * @param memoryConsumable jobs on a node share out its memory
  * @param wholeNodes every job gets whole nodes: select/linear
  * @param overTimeLimit how long a job may outlive its limit; the duration of {@link TimeLimit#UNLIMITED} for ever
@@ -49,6 +49,17 @@ public record ClusterConfig(
         Mpi mpiDefault,
         Set<String> gresTypes,
         List<Licence> licences,
+        Hooks hooks,
+        Confinement confinement,
+        Power power,
+        Liveness liveness,
+        Network network,
+        Access access,
+        PriorityConfig priority,
+        Enforcement enforcement,
+        Preemption preemption,
+        Scheduling scheduling,
+        Topology topology,
         Map<String, String> settings)
         implements ClusterConfigBuilder.With {
     /** What a slurm.conf that says nothing would give. */
@@ -68,6 +79,17 @@ public record ClusterConfig(
             .mpiDefault(Mpi.AUTO)
             .gresTypes(Set.of())
             .licences(List.of())
+            .hooks(Hooks.NONE)
+            .confinement(Confinement.NONE)
+            .power(Power.OFF)
+            .liveness(Liveness.DEFAULTS)
+            .network(Network.DEFAULTS)
+            .access(Access.DEFAULTS)
+            .priority(PriorityConfig.DEFAULTS)
+            .enforcement(Enforcement.NONE)
+            .preemption(Preemption.OFF)
+            .scheduling(Scheduling.DEFAULTS)
+            .topology(Topology.FLAT)
             .settings(Map.of())
             .build();
 
@@ -86,7 +108,11 @@ public record ClusterConfig(
                 .nodes(List.of(thisMachine))
                 .partitions(List.of(Partition.named("main")
                         .withNodes(List.of(thisMachine.name()))
+                        .withAllNodes(true)
                         .withIsDefault(true)))
+                .confinement(Confinement.ALL)
+                .liveness(Liveness.DEFAULTS.withReturnToService(Liveness.Return.IF_SILENT))
+                .scheduling(Scheduling.DEFAULTS.withUserTop(true))
                 .gresTypes(new LinkedHashSet<>(
                         thisMachine.gres().stream().map(Gres::name).toList()))
                 .build();

@@ -1,7 +1,9 @@
 package sluice.model.config;
 
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import sluice.model.array.ArraySpec;
 import sluice.model.gres.Licence;
 import sluice.model.size.Memory.Scope;
@@ -13,12 +15,18 @@ import sluice.model.time.Durations;
 final class ClusterKeys {
     private static final int MAX_FIRST_JOB_ID = 67_108_863;
 
-    static final KeyTable<ClusterConfig> TABLE = new KeyTable<ClusterConfig>("slurm.conf")
+    private static final KeyTable<Liveness> LIVENESS = new KeyTable<Liveness>("")
+            .honour("SlurmdTimeout", (l, v) -> l.withTimeout(Values.seconds(v)))
+            .honour(
+                    "ReturnToService",
+                    (l, v) -> l.withReturnToService(
+                            List.of(Liveness.Return.values()).get(Values.number(v, 0, 2))));
+
+    static final KeyTable<ClusterConfig> TABLE = new KeyTable<ClusterConfig>("a key of slurm.conf")
             .honour("ClusterName", ClusterKeys::named)
             .honour("DefMemPerCPU", (c, v) -> c.withDefaultMemory(Values.memory(c.defaultMemory(), Scope.CPU, v)))
             .honour("DefMemPerGPU", (c, v) -> c.withDefaultMemory(Values.memory(c.defaultMemory(), Scope.GPU, v)))
             .honour("DefMemPerNode", (c, v) -> c.withDefaultMemory(Values.memory(c.defaultMemory(), Scope.NODE, v)))
-            .honour("DependencyParameters", ClusterKeys::dependencies)
             .honour(
                     "EnforcePartLimits",
                     (c, v) -> c.withEnforcePartitionLimits(v.matches("(?i)all|any") || Values.yes(v)))
@@ -35,13 +43,15 @@ final class ClusterKeys {
             .honour("MinJobAge", (c, v) -> c.withMinJobAge(Values.seconds(v)))
             .honour("MpiDefault", ClusterKeys::mpi)
             .honour("OverTimeLimit", (c, v) -> c.withOverTimeLimit(Durations.parse(v)))
-            // The rest of these tune Slurm's scheduling loops; this flag lived here before DependencyParameters.
-            .honour("SchedulerParameters", ClusterKeys::dependencies)
-            .honour("SchedulerType", ClusterKeys::scheduler)
-            .honour("SelectType", ClusterKeys::selector)
-            .honour(
-                    "SelectTypeParameters",
-                    (c, v) -> c.withMemoryConsumable(v.toLowerCase(Locale.ROOT).contains("_memory")))
+            .honour("EventBackend", (c, v) -> c.withNetwork(network(v)))
+            .part(LIVENESS, ClusterConfig::liveness, ClusterConfig::withLiveness)
+            .part(SchedulerKeys.TABLE, c -> c, (_, c) -> c)
+            .part(HookKeys.TABLE, ClusterConfig::hooks, ClusterConfig::withHooks)
+            .part(ConfinementKeys.TABLE, ClusterConfig::confinement, ClusterConfig::withConfinement)
+            .part(PowerKeys.TABLE, ClusterConfig::power, ClusterConfig::withPower)
+            .part(AccessKeys.TABLE, ClusterConfig::access, ClusterConfig::withAccess)
+            .part(PriorityKeys.TABLE, ClusterConfig::priority, ClusterConfig::withPriority)
+            .part(PriorityKeys.ENFORCEMENT, ClusterConfig::enforcement, ClusterConfig::withEnforcement)
             .needless("""
                     AccountingStorageBackupHost AccountingStorageExternalHost AccountingStorageHost AccountingStorageLoc
                     AccountingStorageParameters AccountingStoragePass AccountingStoragePort AccountingStorageTRES
@@ -50,40 +60,29 @@ final class ClusterKeys {
                     BatchStartTimeout BcastExclude BcastParameters CacheGroups CertmgrParameters CertmgrType
                     CommunicationParameters CompleteWait ControlAddr ControlMachine CpuFreqGovernors CredType CryptoType
                     DataParserParameters DebugFlags DefaultStorageHost DefaultStorageLoc DefaultStoragePass
-                    DefaultStoragePort DefaultStorageType DefaultStorageUser EioTimeout EpilogMsgTime EpilogTimeout
-                    FastSchedule FederationParameters GetEnvTimeout GpuFreqDef GroupUpdateForce GroupUpdateTime HashPlugin
-                    HealthCheckInterval HealthCheckNodeState JobAcctGatherType JobCheckpointDir JobCompHost JobCompLoc
-                    JobCompParams JobCompPass JobCompPort JobCompUser JobCredentialPrivateKey
-                    JobCredentialPublicCertificate KeepAliveTime LaunchType LogTimeFormat MaxDBDMsgs MaxJobCount MaxJobId
-                    MaxNodeCount MaxStepCount MaxTasksPerNode MCSParameters MessageTimeout MpiParams MsgAggregationParams
-                    PluginDir PreemptExemptTime PreemptParameters PrEpParameters PriorityCalcPeriod PriorityParameters
-                    PrioritySiteFactorParameters ProctrackType PrologEpilogTimeout PrologTimeout ReconfigFlags ResumeRate
-                    ResumeTimeout ReturnToService RoutePlugin SbcastParameters SchedulerPort SchedulerRootFilter
-                    SchedulerTimeSlice SlurmctldAddr SlurmctldDebug SlurmctldHost SlurmctldLogFile SlurmctldParameters
-                    SlurmctldPidFile SlurmctldPort SlurmctldSyslogDebug SlurmctldTimeout SlurmdDebug SlurmdLogFile
-                    SlurmdParameters SlurmdPidFile SlurmdPort SlurmdSpoolDir SlurmdSyslogDebug SlurmdTimeout SlurmdUser
-                    SlurmSchedLogFile SlurmSchedLogLevel SlurmUser SrunPortRange StateSaveLocation SuspendExcNodes
-                    SuspendExcParts SuspendExcStates SuspendRate SuspendTime SuspendTimeout SwitchParameters TCPTimeout
-                    TLSParameters TLSType TmpFS TopologyParam TreeWidth UnkillableStepTimeout X11Parameters
+                    DefaultStoragePort DefaultStorageType DefaultStorageUser EioTimeout EpilogMsgTime FastSchedule
+                    FederationParameters GetEnvTimeout GpuFreqDef GroupUpdateForce GroupUpdateTime HashPlugin
+                    JobAcctGatherType JobCheckpointDir JobCompHost JobCompParams JobCompPass JobCompPort JobCompUser
+                    JobCredentialPrivateKey JobCredentialPublicCertificate KeepAliveTime LaunchType LogTimeFormat
+                    MaxDBDMsgs MaxJobCount MaxJobId MaxNodeCount MaxStepCount MaxTasksPerNode MCSParameters
+                    MessageTimeout MpiParams MsgAggregationParams PluginDir PreemptParameters PrEpParameters
+                    PriorityParameters PrioritySiteFactorParameters ProctrackType ReconfigFlags RoutePlugin
+                    SbcastParameters SchedulerPort SchedulerRootFilter SlurmctldAddr SlurmctldDebug SlurmctldHost
+                    SlurmctldLogFile SlurmctldParameters SlurmctldPidFile SlurmctldPort SlurmctldSyslogDebug
+                    SlurmctldTimeout SlurmdDebug SlurmdLogFile SlurmdParameters SlurmdPidFile SlurmdPort SlurmdSpoolDir
+                    SlurmdSyslogDebug SlurmdUser SlurmSchedLogFile SlurmSchedLogLevel SrunPortRange StateSaveLocation
+                    SwitchParameters TCPTimeout TLSParameters TLSType TmpFS TopologyParam TreeWidth X11Parameters
                     """)
             .unsupported("""
-                    AccountingStorageEnforce AcctGatherEnergyType AcctGatherFilesystemType AcctGatherInfinibandType
-                    AcctGatherInterconnectType AcctGatherProfileType BackupAddr BackupController BurstBufferType
-                    CheckpointType CliFilterPlugins CoreSpecPlugin CpuFreqDef DefCpuPerGPU DisableRootJobs Epilog
-                    EpilogSlurmctld ExtSensorsFreq ExtSensorsType FairShareDampeningFactor=1 HealthCheckProgram
-                    InactiveLimit InteractiveStepOptions JobAcctGatherParams=NoOverMemoryKill JobCompType JobContainerType
-                    JobFileAppend JobSubmitPlugins KillOnBadExit LaunchParameters Layouts MailDomain MaxBatchRequeue
-                    MCSPlugin MemLimitEnforce NodeFeaturesPlugins PlugStackConfig PowerParameters PowerPlugin
-                    PreemptMode PreemptType PrEpPlugins=prep/script PriorityDecayHalfLife PriorityFavorSmall PriorityFlags
-                    PriorityMaxAge PrioritySiteFactorPlugin PriorityType=priority/basic PriorityUsageResetPeriod
-                    PriorityWeightAge PriorityWeightAssoc PriorityWeightFairshare PriorityWeightJobSize
-                    PriorityWeightPartition PriorityWeightQOS PriorityWeightTRES PrivateData Prolog PrologFlags
-                    PrologSlurmctld PropagatePrioProcess PropagateResourceLimitsExcept RebootProgram RequeueExit
-                    RequeueExitHold ResumeFailProgram ResumeProgram ResvEpilog ResvOverRun ResvProlog SallocDefaultCommand
-                    ScronParameters SlurmctldPlugstack SlurmctldPrimaryOffProg SlurmctldPrimaryOnProg SrunEpilog SrunProlog
-                    SuspendProgram SwitchType TaskEpilog TaskPlugin TaskPluginParam TaskProlog
-                    TopologyPlugin=topology/default,topology/flat TrackWCKey UnkillableStepProgram UsePAM VSizeFactor
-                    WaitTime PropagateResourceLimits=ALL
+                    AcctGatherEnergyType AcctGatherFilesystemType AcctGatherInfinibandType AcctGatherInterconnectType
+                    AcctGatherProfileType BackupAddr BackupController BurstBufferType CheckpointType CliFilterPlugins
+                    CoreSpecPlugin CpuFreqDef DefCpuPerGPU ExtSensorsFreq ExtSensorsType FairShareDampeningFactor=1
+                    InactiveLimit InteractiveStepOptions JobContainerType JobFileAppend JobSubmitPlugins KillOnBadExit
+                    LaunchParameters Layouts MailDomain MaxBatchRequeue MCSPlugin NodeFeaturesPlugins PlugStackConfig
+                    PowerParameters PowerPlugin PrEpPlugins=prep/script PrioritySiteFactorPlugin PropagatePrioProcess
+                    RebootProgram RequeueExit RequeueExitHold ResvEpilog ResvProlog SallocDefaultCommand ScronParameters
+                    SlurmctldPlugstack SlurmctldPrimaryOffProg SlurmctldPrimaryOnProg SrunEpilog SrunProlog SwitchType
+                    TaskPluginParam TrackWCKey UsePAM VSizeFactor WaitTime
                     """);
 
     private ClusterKeys() {}
@@ -93,8 +92,17 @@ final class ClusterKeys {
         return config.withName(name.toLowerCase(Locale.ROOT));
     }
 
-    private static ClusterConfig dependencies(ClusterConfig config, String value) {
-        return Values.flags(value).contains("kill_invalid_depend") ? config.withKillInvalidDependencies(true) : config;
+    private static Network network(String value) {
+        if (value.equalsIgnoreCase("all")) return new Network(List.of(Network.Backend.values()));
+        if (value.isEmpty()) return Network.DEFAULTS;
+        return new Network(Values.flags(value).stream()
+                .map(name -> Stream.of(Network.Backend.values())
+                        .filter(backend -> backend.name().equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                Values.notOneOf(name, "all, or some of io_uring,epoll,nio in order of preference")))
+                .distinct()
+                .toList());
     }
 
     private static ClusterConfig sampling(ClusterConfig config, String value) {
@@ -108,21 +116,5 @@ final class ClusterKeys {
     private static ClusterConfig mpi(ClusterConfig config, String value) {
         return config.withMpiDefault(
                 Mpi.named(value).orElseThrow(() -> Values.notOneOf(value, "auto, none, pmi2 or pmix")));
-    }
-
-    private static ClusterConfig scheduler(ClusterConfig config, String value) {
-        return switch (value.toLowerCase(Locale.ROOT)) {
-            case "sched/backfill" -> config.withBackfill(true);
-            case "sched/builtin" -> config.withBackfill(false);
-            default -> throw KeyTable.notSupported("SchedulerType=" + value);
-        };
-    }
-
-    private static ClusterConfig selector(ClusterConfig config, String value) {
-        return switch (value.toLowerCase(Locale.ROOT)) {
-            case "select/cons_tres", "select/cons_res" -> config.withWholeNodes(false);
-            case "select/linear" -> config.withWholeNodes(true);
-            default -> throw KeyTable.notSupported("SelectType=" + value);
-        };
     }
 }

@@ -56,11 +56,4 @@ record ConfLine(String place, List<Setting> settings) {
     List<Setting> rest() {
         return settings.subList(1, settings.size());
     }
-
-    static Refused at(String place, Refused refused) {
-        return new Refused(
-                refused.code(),
-                place + ": " + refused.refusal().cause(),
-                refused.refusal().remedy());
-    }
 }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.model.gres.Gres;
 import sluice.model.hostlist.HostList;
@@ -19,7 +19,7 @@ import sluice.model.text.Text;
  * What a NodeName line says, on top of the DEFAULT lines before it. A count of 0 was not given.
  *
  * @param sockets on each board
- * @param outOfService the State that keeps jobs off the nodes, if any
+ * @param state in upper case
  */
 @RecordBuilder
 record NodeLine(
@@ -35,16 +35,21 @@ record NodeLine(
         int weight,
         List<String> features,
         List<Gres> gres,
-        @Nullable String outOfService,
+        int systemCores,
+        long systemMemoryMiB,
+        String state,
         @Nullable String reason)
         implements NodeLineBuilder.With {
     private static final int MAX_CPUS = 65_533;
-    private static final String NOT_CONSUMED = ":no_consume";
+    static final String NOT_CONSUMED = ":no_consume";
+
+    private static final Set<String> IN_SERVICE = Set.of("UNKNOWN", "IDLE", "UP", "CLOUD");
+    private static final Set<String> OUT_OF_SERVICE = Set.of("DOWN", "DRAIN", "DRAINED", "FAIL", "FAILING", "FUTURE");
 
     static final NodeLine DEFAULTS =
-            new NodeLine(List.of(), List.of(), 0, 1, 0, 1, 1, 1, 0, 1, List.of(), List.of(), null, null);
+            new NodeLine(List.of(), List.of(), 0, 1, 0, 1, 1, 1, 0, 1, List.of(), List.of(), 0, 0, "UNKNOWN", null);
 
-    static final KeyTable<NodeLine> TABLE = new KeyTable<NodeLine>("a node")
+    static final KeyTable<NodeLine> TABLE = new KeyTable<NodeLine>("a key of a node")
             .honour("Boards", (n, v) -> n.withBoards(count(v)))
             .honour("CoresPerSocket", (n, v) -> n.withCoresPerSocket(count(v)))
             .honour("CPUs", (n, v) -> n.withCpus(count(v)))
@@ -58,22 +63,33 @@ record NodeLine(
             .honour("Reason", NodeLine::withReason)
             .honour("Sockets", (n, v) -> n.withSockets(count(v)))
             .honour("SocketsPerBoard", (n, v) -> n.withSockets(count(v)))
-            .honour("State", (n, v) -> n.withOutOfService(outOfService(v)))
+            .honour("State", (n, v) -> n.withState(state(v)))
+            .honour("CoreSpecCount", (n, v) -> n.withSystemCores(Values.number(v, 0, MAX_CPUS)))
+            .honour("MemSpecLimit", (n, v) -> n.withSystemMemoryMiB(Sizes.parseMiB(v)))
             .honour("ThreadsPerCore", (n, v) -> n.withThreadsPerCore(count(v)))
             .honour("TmpDisk", (n, v) -> n.withTmpDiskMiB(Sizes.parseMiB(v)))
             .honour("Weight", (n, v) -> n.withWeight(weight(v)))
             .needless("BcastAddr Port")
-            .unsupported("CoreSpecCount CpuBind CpuSpecList MemSpecLimit RestrictedCoresPerGPU Topology TRESWeights");
+            .unsupported("CpuBind CpuSpecList RestrictedCoresPerGPU Topology TRESWeights");
 
     /** One node for each name. A CPU count that fits no level of the hardware gives way to the hardware's, as in Slurm. */
-    List<NodeConfig> nodes(List<String> names, Consumer<String> warn) {
+    List<NodeConfig> nodes(List<String> names, Findings findings) {
         int threadsPerSocket = product(coresPerSocket, threadsPerCore);
         int allSockets = sockets > 0 ? product(boards, sockets) : Math.max(boards, cpus / threadsPerSocket);
         int threads = product(allSockets, threadsPerSocket);
         boolean fits = cpus == allSockets || cpus == allSockets * coresPerSocket || cpus == threads;
         if (cpus > 0 && !fits) {
-            warn.accept("CPUs=" + cpus + " is not the number of sockets, cores or threads, so " + threads
-                    + " is used. Check Sockets, CoresPerSocket and ThreadsPerCore.");
+            findings.warn(
+                    "CPUs=" + cpus + " is not the number of sockets, cores or threads, so " + threads + " is used.",
+                    "Check Sockets, CoresPerSocket and ThreadsPerCore.");
+        }
+        if (systemCores >= allSockets * coresPerSocket
+                || systemCores >= (fits ? cpus : threads)
+                || (systemMemoryMiB > 0 && systemMemoryMiB >= memoryMiB)) {
+            throw new Refused(
+                    Code.BAD_VALUE,
+                    "CoreSpecCount or MemSpecLimit leaves nothing for jobs.",
+                    "Keep less than the node has.");
         }
         var nodes = new ArrayList<NodeConfig>();
         for (int i = 0; i < names.size(); i++) {
@@ -91,15 +107,27 @@ record NodeLine(
                     weight,
                     new LinkedHashSet<>(features),
                     gres,
-                    drainReason()));
+                    drainReason(),
+                    presence(),
+                    List.of(),
+                    systemCores,
+                    systemMemoryMiB));
         }
         return nodes;
     }
 
     @Nullable
     String drainReason() {
-        if (outOfService == null) return null;
-        return reason != null ? reason : "State=" + outOfService + " in slurm.conf";
+        if (IN_SERVICE.contains(state)) return null;
+        return reason != null ? reason : "State=" + state + " in slurm.conf";
+    }
+
+    private NodeConfig.Presence presence() {
+        return switch (state) {
+            case "CLOUD" -> NodeConfig.Presence.CLOUD;
+            case "FUTURE" -> NodeConfig.Presence.FUTURE;
+            default -> NodeConfig.Presence.NORMAL;
+        };
     }
 
     /** The list gives one value for all nodes, or one for each. */
@@ -136,12 +164,9 @@ record NodeLine(
         return gres.stream().filter(resource -> resource.count() > 0).toList();
     }
 
-    private static @Nullable String outOfService(String value) {
+    private static String state(String value) {
         String state = value.toUpperCase(Locale.ROOT);
-        return switch (state) {
-            case "UNKNOWN", "IDLE", "CLOUD" -> null;
-            case "DOWN", "DRAIN", "DRAINED", "FAIL", "FAILING", "FUTURE" -> state;
-            default -> throw Values.notOneOf(value, "UNKNOWN, DOWN, DRAIN, FAIL, FAILING, FUTURE or CLOUD");
-        };
+        if (IN_SERVICE.contains(state) || OUT_OF_SERVICE.contains(state)) return state;
+        throw Values.notOneOf(value, "UNKNOWN, DOWN, DRAIN, FAIL, FAILING, FUTURE or CLOUD");
     }
 }

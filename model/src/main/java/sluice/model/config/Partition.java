@@ -1,7 +1,10 @@
 package sluice.model.config;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sluice.model.size.Memory;
 import sluice.model.time.TimeLimit;
@@ -9,7 +12,12 @@ import sluice.model.time.TimeLimit;
 /**
  * A named set of nodes with its limits.
  *
- * @param exclusive every job gets whole nodes: OverSubscribe=EXCLUSIVE
+ * @param allNodes it said Nodes=ALL, so every node that joins belongs
+ * @param nodeFeatures those of the node sets that it named: a node that joins with one of them belongs
+ * @param preemptMode how its jobs give way, if not as the cluster's do
+ * @param graceTime how long its jobs may go on once they are to give way
+ * @param qos whose limits hold for its jobs, in lower case
+ * @param billingWeights for each unit, by name in lower case; memory's unit is a MiB. With none, a job is billed its CPUs
  */
 @RecordBuilder
 public record Partition(
@@ -25,7 +33,16 @@ public record Partition(
         @Nullable Memory maxMemory,
         int priorityTier,
         boolean hidden,
-        boolean exclusive)
+        Sharing sharing,
+        boolean allNodes,
+        List<String> nodeFeatures,
+        int priorityJobFactor,
+        Preemption.@Nullable Mode preemptMode,
+        Duration graceTime,
+        @Nullable String qos,
+        Admittance admittance,
+        Map<String, Double> billingWeights,
+        PowerTimes powerTimes)
         implements PartitionBuilder.With {
     public static final int UNLIMITED_NODES = Integer.MAX_VALUE;
 
@@ -59,6 +76,25 @@ public record Partition(
                 null,
                 1,
                 false,
-                false);
+                Sharing.NO,
+                false,
+                List.of(),
+                1,
+                null,
+                Duration.ZERO,
+                null,
+                Admittance.ALL,
+                Map.of(),
+                PowerTimes.UNSET);
+    }
+
+    /** Whether every job gets whole nodes. */
+    public boolean exclusive() {
+        return sharing.mode() == Sharing.Mode.EXCLUSIVE;
+    }
+
+    /** Whether a node that slurm.conf does not name belongs here once it has joined. */
+    public boolean takesIn(NodeConfig joined) {
+        return allNodes || !Collections.disjoint(nodeFeatures, joined.features());
     }
 }

@@ -3,19 +3,27 @@ package sluice.model.config;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import sluice.model.hostlist.HostList;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.size.Memory.Scope;
 import sluice.model.text.Excerpt;
+import sluice.model.text.Text;
 import sluice.model.time.TimeLimit;
 
 /** The keys of a partition, as slurm.conf and {@code scontrol create} and {@code update} give them. */
 public final class PartitionKeys {
-    private static final int MAX_PRIORITY_TIER = 65_533;
+    private static final int MAX_PRIORITY = 65_533;
 
-    static final KeyTable<Partition> TABLE = new KeyTable<Partition>("a partition")
+    private static final KeyTable<Admittance> ADMITTANCE = new KeyTable<Admittance>("")
+            .honour("AllowAccounts", (a, v) -> a.withAllowAccounts(allowed(Values.flags(v))))
+            .honour("DenyAccounts", (a, v) -> a.withDenyAccounts(Values.flags(v)))
+            .honour("AllowQos", (a, v) -> a.withAllowQos(allowed(Values.flags(v))))
+            .honour("DenyQos", (a, v) -> a.withDenyQos(Values.flags(v)))
+            .honour("AllowGroups", (a, v) -> a.withAllowGroups(allowed(Text.split(v, ','))))
+            .honour("RootOnly", (a, v) -> a.withRootOnly(Values.yes(v)));
+
+    static final KeyTable<Partition> TABLE = new KeyTable<Partition>("a key of a partition")
             .honour("Default", (p, v) -> p.withIsDefault(Values.yes(v)))
             .honour("DefaultTime", (p, v) -> p.withDefaultTime(v.equalsIgnoreCase("NONE") ? null : TimeLimit.parse(v)))
             .honour("DefMemPerCPU", (p, v) -> p.withDefaultMemory(Values.memory(p.defaultMemory(), Scope.CPU, v)))
@@ -28,17 +36,22 @@ public final class PartitionKeys {
             .honour("MaxTime", (p, v) -> p.withMaxTime(TimeLimit.parse(v)))
             .honour("MinNodes", (p, v) -> p.withMinNodes(Values.number(v)))
             .honour("Nodes", (p, v) -> p.withNodes(HostList.expand(v)))
-            .honour("OverSubscribe", PartitionKeys::sharing)
-            .honour("Priority", PartitionKeys::tier)
+            .honour("OverSubscribe", (p, v) -> p.withSharing(Sharing.parse(v)))
+            .honour("Priority", (p, v) -> factor(tier(p, v), v))
             .honour("PriorityTier", PartitionKeys::tier)
-            .honour("Shared", PartitionKeys::sharing)
-            .honour("State", (p, v) -> p.withState(state(v)))
-            .needless("GraceTime PowerDownOnIdle ResumeTimeout SuspendTime SuspendTimeout")
+            .honour("Shared", (p, v) -> p.withSharing(Sharing.parse(v)))
+            .honour("State", (p, v) -> p.withState(Values.choice(Partition.State.class, v)))
+            .honour("PriorityJobFactor", PartitionKeys::factor)
+            .honour("PreemptMode", PartitionKeys::preemption)
+            .honour("GraceTime", (p, v) -> p.withGraceTime(Values.seconds(v)))
+            .honour("QOS", (p, v) -> p.withQos(v.isEmpty() || v.equals("N/A") ? null : v.toLowerCase(Locale.ROOT)))
+            .honour("TRESBillingWeights", (p, v) -> p.withBillingWeights(PriorityKeys.tresWeights(v)))
+            .part(ADMITTANCE, Partition::admittance, Partition::withAdmittance)
+            .part(PowerKeys.TIMES, Partition::powerTimes, Partition::withPowerTimes)
             .unsupported("""
-                    AllocNodes=ALL AllowAccounts=ALL AllowGroups=ALL AllowQos=ALL Alternate CpuBind DefCpuPerGPU
-                    DenyAccounts DenyQos DisableRootJobs ExclusiveTopo ExclusiveUser JobDefaults LLN
-                    MaxCPUsPerNode=UNLIMITED,INFINITE MaxCPUsPerSocket=UNLIMITED,INFINITE OverTimeLimit PreemptMode
-                    PriorityJobFactor=1 QOS ReqResv RootOnly SelectTypeParameters Topology TRESBillingWeights
+                    AllocNodes=ALL Alternate CpuBind DefCpuPerGPU DisableRootJobs ExclusiveTopo ExclusiveUser JobDefaults
+                    LLN MaxCPUsPerNode=UNLIMITED,INFINITE MaxCPUsPerSocket=UNLIMITED,INFINITE OverTimeLimit
+                    PowerDownOnIdle ReqResv SelectTypeParameters Topology
                     """);
 
     private PartitionKeys() {}
@@ -70,8 +83,12 @@ public final class PartitionKeys {
             if (adding) members.addAll(named);
             else named.forEach(members::remove);
         }
-        return partition.withNodes(
-                allNodeNames.stream().filter(members::contains).toList());
+        return partition
+                .with()
+                .nodes(allNodeNames.stream().filter(members::contains).toList())
+                .allNodes(list.equalsIgnoreCase("ALL"))
+                .nodeFeatures(isChange ? partition.nodeFeatures() : List.of())
+                .build();
     }
 
     static Refused unknownNode(String name) {
@@ -82,20 +99,19 @@ public final class PartitionKeys {
     }
 
     private static Partition tier(Partition partition, String value) {
-        return partition.withPriorityTier(Values.number(value, 0, MAX_PRIORITY_TIER));
+        return partition.withPriorityTier(Values.number(value, 0, MAX_PRIORITY));
     }
 
-    private static Partition sharing(Partition partition, String value) {
-        String mode = value.toUpperCase(Locale.ROOT);
-        if (mode.matches("NO|EXCLUSIVE|(YES|FORCE):1")) return partition.withExclusive(mode.equals("EXCLUSIVE"));
-        if (mode.matches("(YES|FORCE)(:\\d+)?")) throw KeyTable.notSupported("OverSubscribe=" + value);
-        throw Values.notOneOf(value, "NO or EXCLUSIVE");
+    private static Partition factor(Partition partition, String value) {
+        return partition.withPriorityJobFactor(Values.number(value, 0, MAX_PRIORITY));
     }
 
-    private static Partition.State state(String value) {
-        return Stream.of(Partition.State.values())
-                .filter(state -> state.name().equalsIgnoreCase(value))
-                .findFirst()
-                .orElseThrow(() -> Values.notOneOf(value, "UP, DOWN, DRAIN or INACTIVE"));
+    /** GANG is for the cluster to say, so alone it leaves the cluster's mode in force. */
+    private static Partition preemption(Partition partition, String value) {
+        return partition.withPreemptMode(value.matches("(?i)|gang|cluster") ? null : SchedulerKeys.mode(value));
+    }
+
+    private static List<String> allowed(List<String> names) {
+        return names.stream().anyMatch("ALL"::equalsIgnoreCase) ? List.of() : names;
     }
 }

@@ -3,28 +3,23 @@ package sluice.model.config;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import sluice.model.config.ConfLine.Setting;
 import sluice.model.hostlist.HostList;
-import sluice.model.refusal.Code;
+import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Excerpt;
 import sluice.model.text.Spelling;
-import sluice.model.text.Text;
 
 /**
- * Reads slurm.conf, touching neither the disk nor the network. A mistake that leaves the cluster undefined is refused;
- * a key that is unknown, or would change results but is not supported, is a warning. Both start with the file and line.
+ * Reads slurm.conf and the gres.conf, cgroup.conf and topology.conf beside it, touching neither the disk nor the
+ * network. A mistake that leaves the cluster undefined is an error; a key that is unknown, or would change results but
+ * is not supported, is a warning. Both start with the file and line.
  */
 public final class SlurmConf {
     public static final int MAX_NODES = 100_000;
@@ -32,17 +27,30 @@ public final class SlurmConf {
     /** For partitions, and again for node sets. */
     public static final int MAX_GROUPS = 1000;
 
-    private static final String DEFAULT = "DEFAULT";
-    private static final Set<String> PLAIN_SELECTION =
-            Set.of("cr_cpu", "cr_cpu_memory", "cr_core", "cr_core_memory", "cr_memory", "cr_core_default_dist_block");
-
-    /** Fetches the files of Include lines. A relative path has already been joined to the directory of slurm.conf. */
+    /** The other files. A relative path has already been joined to the directory of slurm.conf. */
     @FunctionalInterface
     public interface Includes {
         byte[] read(String path) throws IOException;
+
+        /** Asked of the files that need not be there. */
+        default boolean exists(String path) {
+            return false;
+        }
+
+        /** The files that a path with wildcards stands for, in the order to read them. */
+        default List<String> matching(String pattern) throws IOException {
+            return List.of();
+        }
     }
 
     public record Loaded(ClusterConfig config, List<String> warnings) {}
+
+    /** If there are errors, the configuration is as much as could be read. */
+    public record Checked(ClusterConfig config, List<Finding> findings) {
+        public List<Finding> of(Finding.Kind kind) {
+            return findings.stream().filter(finding -> finding.kind() == kind).toList();
+        }
+    }
 
     /** The kinds of line, in the order that they are applied: so a partition may come before its nodes in the file. */
     private enum Kind {
@@ -67,184 +75,151 @@ public final class SlurmConf {
         }
     }
 
-    private final Map<String, NodeConfig> nodes = new LinkedHashMap<>();
-    private final Map<String, List<String>> nodeSets = new HashMap<>();
-    private final Map<String, Partition> partitions = new LinkedHashMap<>();
-    private final Map<String, String> settings = new LinkedHashMap<>();
-    private final List<String> warnings = new ArrayList<>();
-    private ClusterConfig config = ClusterConfig.DEFAULTS;
-    private NodeLine nodeDefaults = NodeLine.DEFAULTS;
-    private Partition partitionDefaults = Partition.named(DEFAULT);
-    private String place = "";
+    private final Findings findings;
+    private final ConfReader reader;
+    private final Layout layout;
 
-    private SlurmConf() {}
+    /** The cluster-wide settings that count, one to a line. */
+    private final Map<String, ConfLine> clusterSettings = new LinkedHashMap<>();
 
-    public static Loaded parse(String fileName, byte[] content, Includes reader) {
-        var conf = new SlurmConf();
-        ConfReader.read(fileName, content, reader).stream()
+    private SlurmConf(Findings findings, ConfReader reader) {
+        this.findings = findings;
+        this.reader = reader;
+        this.layout = new Layout(findings);
+    }
+
+    /** Refuses with the first error. */
+    public static Loaded parse(String fileName, byte[] content, Includes includes) {
+        Checked checked = check(fileName, content, includes);
+        var warnings = new ArrayList<String>();
+        for (Finding finding : checked.findings()) {
+            Refusal refusal = finding.refusal();
+            if (refusal == null) continue;
+            if (finding.kind() == Finding.Kind.ERROR)
+                throw new Refused(refusal.code(), finding.place() + ": " + refusal.cause(), refusal.remedy());
+            warnings.add(finding.message());
+        }
+        return new Loaded(checked.config(), List.copyOf(warnings));
+    }
+
+    /** The nodes of one {@code NodeName=...} line, as scontrol create gives it. An unknown key is refused. */
+    public static List<NodeConfig> nodes(String line) {
+        ConfLine parsed = ConfLine.parse("", line.strip());
+        NodeLine described = NodeLine.DEFAULTS;
+        for (Setting setting : parsed.rest())
+            described = NodeLine.TABLE.apply(described, setting.key(), setting.value());
+        List<String> names = HostList.expand(parsed.head().value());
+        Values.checkRoom(names.size(), MAX_NODES, "nodes");
+        return described.nodes(names, new Findings());
+    }
+
+    /** Never refuses: reads on past each error. */
+    public static Checked check(String fileName, byte[] content, Includes includes) {
+        var findings = new Findings();
+        var reader = new ConfReader(fileName, includes, findings);
+        List<ConfLine> lines = reader.read(fileName, content);
+        var conf = new SlurmConf(findings, reader);
+        lines.stream()
                 .sorted(Comparator.comparing(Kind::of))
-                .forEachOrdered(conf::apply);
-        conf.place = fileName;
-        return conf.finish();
+                .forEachOrdered(line -> findings.attempt(line.place(), () -> conf.apply(line)));
+        return new Checked(conf.finish(fileName), findings.all());
     }
 
     private void apply(ConfLine line) {
-        place = line.place();
-        try {
-            switch (Kind.of(line)) {
-                case NODE -> addNodes(line);
-                case DOWN_NODES -> takeDown(line);
-                case NODE_SET -> addNodeSet(line);
-                case PARTITION -> addPartition(line);
-                case FRONT_END ->
-                    warn(KeyTable.notSupported(Kind.FRONT_END.key).refusal().explanation());
-                case CLUSTER -> setClusterKeys(line);
-            }
-        } catch (Refused refused) {
-            throw ConfLine.at(place, refused);
+        Kind kind = Kind.of(line);
+        if (kind != Kind.CLUSTER && kind != Kind.FRONT_END) findings.honoured(kind.key);
+        switch (kind) {
+            case NODE -> layout.addNodes(line);
+            case DOWN_NODES -> layout.takeDown(line);
+            case NODE_SET -> layout.addNodeSet(line);
+            case PARTITION -> layout.addPartition(line);
+            case FRONT_END -> findings.unsupported(kind.key, KeyTable.notSupported(kind.key));
+            case CLUSTER -> noteClusterKeys(line);
         }
     }
 
-    private void addNodes(ConfLine line) {
-        NodeLine described = applyAll(nodeDefaults, line.rest(), (node, setting) -> {
-            if (setting.value().contains(":no_consume")) warn("no_consume is not supported: jobs use the resource up.");
-            return NodeLine.TABLE.apply(node, setting.key(), setting.value());
-        });
-        if (line.head().value().equalsIgnoreCase(DEFAULT)) {
-            nodeDefaults = described;
-            return;
-        }
-        List<String> names = HostList.expand(name(line));
-        checkRoom(nodes.size() + names.size(), MAX_NODES, "nodes");
-        for (NodeConfig node : described.nodes(names, this::warn)) {
-            if (nodes.putIfAbsent(node.name(), node) != null) throw definedTwice("node", node.name());
-        }
-    }
-
-    private void takeDown(ConfLine line) {
-        NodeLine down = applyAll(
-                NodeLine.DEFAULTS.withOutOfService("DOWN"),
-                line.rest(),
-                (node, setting) -> NodeLine.TABLE.apply(node, setting.key(), setting.value()));
-        for (String name : members(line.head().value()))
-            nodes.computeIfPresent(name, (_, node) -> node.withDrainReason(down.drainReason()));
-    }
-
-    private void addNodeSet(ConfLine line) {
-        var members = new ArrayList<String>();
-        for (Setting setting : line.rest()) {
-            if (setting.key().equalsIgnoreCase("Nodes")) {
-                members.addAll(members(setting.value()));
-            } else if (setting.key().equalsIgnoreCase("Feature")) {
-                nodes.values().stream()
-                        .filter(node -> node.features().contains(setting.value()))
-                        .forEach(node -> members.add(node.name()));
-            } else {
-                warn(Excerpt.of(setting.key()) + " is not a key of a node set. Give Nodes or Feature.");
-            }
-        }
-        String name = name(line);
-        if (nodes.containsKey(name) || nodeSets.put(name, members) != null) throw definedTwice("name", name);
-        checkRoom(nodeSets.size(), MAX_GROUPS, "node sets");
-    }
-
-    private void addPartition(ConfLine line) {
-        String name = name(line);
-        Partition partition = applyAll(
-                partitionDefaults.withName(name),
-                line.rest(),
-                (before, setting) -> setting.key().equalsIgnoreCase("Nodes")
-                        ? before.withNodes(members(setting.value()))
-                        : PartitionKeys.TABLE.apply(before, setting.key(), setting.value()));
-        if (name.equalsIgnoreCase(DEFAULT)) {
-            partitionDefaults = partition;
-            return;
-        }
-        if (partition.isDefault()) partitions.replaceAll((_, earlier) -> earlier.withIsDefault(false));
-        if (partitions.put(name, partition) != null) throw definedTwice("partition", name);
-        checkRoom(partitions.size(), MAX_GROUPS, "partitions");
-    }
-
-    private void setClusterKeys(ConfLine line) {
+    private void noteClusterKeys(ConfLine line) {
         String head = line.head().key();
         Optional<String> meant = Spelling.closest(
                 head, Stream.of(Kind.values()).map(kind -> kind.key).toList());
-        if (meant.isPresent()) {
-            warn(Excerpt.of(head) + " is not a key of slurm.conf, so the line has no effect. Did you mean "
-                    + meant.get() + "?");
+        if (meant.isPresent() && ClusterKeys.TABLE.spelling(head).isEmpty()) {
+            findings.warn(
+                    Excerpt.of(head) + " is not a key of slurm.conf, so the line has no effect.",
+                    "Did you mean " + meant.get() + "?");
             return;
         }
-        config = applyAll(config, line.settings(), (before, setting) -> {
-            ClusterKeys.TABLE.spelling(setting.key()).ifPresent(key -> settings.put(key, setting.value()));
-            if (setting.key().equalsIgnoreCase("SelectTypeParameters")) checkSelection(setting.value());
-            return ClusterKeys.TABLE.apply(before, setting.key(), setting.value());
-        });
-    }
-
-    private void checkSelection(String value) {
-        for (String flag : Text.split(value, ',')) {
-            if (!PLAIN_SELECTION.contains(flag.toLowerCase(Locale.ROOT))) {
-                warn(KeyTable.notSupported(flag).refusal().explanation());
-            }
+        for (Setting setting : line.settings()) {
+            String key = ClusterKeys.TABLE.spelling(setting.key()).orElse(setting.key());
+            String slot = HookKeys.REPEATABLE.contains(key) ? key + "=" + setting.value() : key;
+            var single = new ConfLine(line.place(), List.of(new Setting(key, setting.value())));
+            ConfLine overruled = clusterSettings.remove(slot);
+            // A mistake is still one when a later line overrules it.
+            if (overruled != null) applyTo(ClusterConfig.DEFAULTS, overruled);
+            clusterSettings.put(slot, single);
         }
     }
 
-    private Loaded finish() {
-        if (nodes.isEmpty()) warn("No node is defined, so no job can run. Add a NodeName line.");
-        if (partitions.isEmpty()) warn("No partition is defined, so no job can run. Add a PartitionName line.");
+    private ClusterConfig clusterWide() {
+        var lines = new ArrayList<>(clusterSettings.values());
+        lines.sort(Comparator.comparing(line -> !line.head().key().equals(HookKeys.BOTH_TIMEOUTS)));
+        var settings = new LinkedHashMap<String, String>();
+        ClusterConfig config = ClusterConfig.DEFAULTS;
+        for (ConfLine line : lines) {
+            config = applyTo(config, line);
+            ClusterKeys.TABLE
+                    .spelling(line.head().key())
+                    .ifPresent(key -> settings.merge(key, line.head().value(), (first, next) -> first + "," + next));
+        }
+        return config.withSettings(settings);
+    }
+
+    private ClusterConfig applyTo(ClusterConfig config, ConfLine line) {
+        findings.at(line.place());
+        return ClusterKeys.TABLE.read(config, line.settings(), findings);
+    }
+
+    private ClusterConfig finish(String fileName) {
+        ClusterConfig config = clusterWide();
+        GresConf.read(reader.readBeside("gres.conf"), layout.nodes(), findings);
         var gresTypes = new LinkedHashSet<>(config.gresTypes());
-        for (NodeConfig node : nodes.values()) node.gres().forEach(gres -> gresTypes.add(gres.name()));
+        for (NodeConfig node : layout.nodes().values()) node.gres().forEach(gres -> gresTypes.add(gres.name()));
         ClusterConfig whole = config.with()
-                .nodes(List.copyOf(nodes.values()))
-                .partitions(List.copyOf(partitions.values()))
+                .nodes(List.copyOf(layout.nodes().values()))
+                .partitions(layout.partitions())
                 .gresTypes(gresTypes)
-                .settings(settings)
+                .power(withKnownNodes(config.power()))
+                .confinement(ConfinementKeys.readCgroupConf(
+                        config.confinement(), reader.readBeside("cgroup.conf"), findings))
+                .topology(topology())
                 .build();
-        return new Loaded(whole, List.copyOf(warnings));
-    }
-
-    private <T> T applyAll(T start, List<Setting> given, BiFunction<T, Setting, T> effect) {
-        T result = start;
-        for (Setting setting : given) {
-            try {
-                result = effect.apply(result, setting);
-            } catch (Refused refused) {
-                if (refused.code() != Code.UNSUPPORTED) throw refused;
-                warn(refused.refusal().explanation());
-            }
+        if (!findings.hasErrors()) {
+            Coherence.check(whole, findings, key -> {
+                ConfLine line = clusterSettings.get(key);
+                return line == null ? fileName : line.place();
+            });
         }
-        return result;
+        return whole;
     }
 
-    /** The nodes that a list of nodes, node sets and ALL stands for, in the order of the file. */
-    private List<String> members(String list) {
-        var members = new HashSet<String>();
-        for (String name : new LinkedHashSet<>(HostList.expand(list))) {
-            if (nodes.containsKey(name)) members.add(name);
-            else if (nodeSets.containsKey(name)) members.addAll(nodeSets.get(name));
-            else if (name.equalsIgnoreCase("ALL")) members.addAll(nodes.keySet());
-            else throw PartitionKeys.unknownNode(name);
+    private Power withKnownNodes(Power power) {
+        return power.withSparedNodes(power.sparedNodes().stream()
+                .map(spared -> {
+                    List<String> nodes = layout.known(spared.nodes());
+                    return new Power.Spared(nodes, Math.min(spared.count(), nodes.size()));
+                })
+                .toList());
+    }
+
+    private Topology topology() {
+        ConfLine plugin = clusterSettings.get("TopologyPlugin");
+        if (plugin == null || !plugin.head().value().matches("(?i)(topology/)?tree")) return Topology.FLAT;
+        List<ConfLine> lines = reader.readBeside("topology.conf");
+        if (lines.isEmpty()) {
+            findings.at(plugin.place());
+            findings.warn(
+                    "No topology.conf defines a switch, so the network is taken to be flat.",
+                    "Put one beside slurm.conf.");
         }
-        return nodes.keySet().stream().filter(members::contains).toList();
-    }
-
-    private void warn(String warning) {
-        warnings.add(place + ": " + warning);
-    }
-
-    private static String name(ConfLine line) {
-        if (!line.head().value().isBlank()) return line.head().value();
-        throw new Refused(Code.BAD_VALUE, line.head().key() + " has no name.", "Write one straight after the =.");
-    }
-
-    private static void checkRoom(int count, int limit, String things) {
-        if (count <= limit) return;
-        throw new Refused(
-                Code.OVER_LIMIT, "The cluster is over the limit of " + limit + " " + things + ".", "Define fewer.");
-    }
-
-    private static Refused definedTwice(String kind, String name) {
-        return new Refused(
-                Code.BAD_VALUE, "The " + kind + " " + Excerpt.of(name) + " is defined twice.", "Keep one of the two.");
+        return TopologyConf.read(lines, layout.nodes().keySet(), findings);
     }
 }

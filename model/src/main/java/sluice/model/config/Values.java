@@ -1,8 +1,11 @@
 package sluice.model.config;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -48,6 +51,43 @@ final class Values {
     /** The items between commas, in lower case. */
     static List<String> flags(String value) {
         return Text.split(value.toLowerCase(Locale.ROOT), ',');
+    }
+
+    static <E extends Enum<E>> E choice(Class<E> type, String value) {
+        List<String> names = Stream.of(type.getEnumConstants()).map(Enum::name).toList();
+        int index = names.indexOf(value.toUpperCase(Locale.ROOT));
+        if (index >= 0) return type.getEnumConstants()[index];
+        throw notOneOf(value, String.join(", ", names.subList(0, names.size() - 1)) + " or " + names.getLast());
+    }
+
+    /** Reads {@code kind/name} or {@code name}. Slurm may have more plugins of a kind, so another name is no mistake. No name gives the first. */
+    static <E extends Enum<E>> E plugin(String key, Class<E> type, String value) {
+        String name = value.substring(value.indexOf('/') + 1);
+        return Stream.of(type.getEnumConstants())
+                .filter(plugin -> name.isEmpty() || plugin.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> KeyTable.notSupported(key + "=" + value));
+    }
+
+    static @Nullable String program(String value) {
+        return value.isEmpty() ? null : value;
+    }
+
+    static <T> Set<T> plus(Set<T> set, T member) {
+        var more = new HashSet<>(set);
+        more.add(member);
+        return more;
+    }
+
+    static void checkRoom(int count, int limit, String things) {
+        if (count <= limit) return;
+        throw new Refused(
+                Code.OVER_LIMIT, "The cluster is over the limit of " + limit + " " + things + ".", "Define fewer.");
+    }
+
+    static Refused definedTwice(String kind, String name) {
+        return new Refused(
+                Code.BAD_VALUE, "The " + kind + " " + Excerpt.of(name) + " is defined twice.", "Keep one of the two.");
     }
 
     static boolean isUnlimited(String value) {

@@ -41,7 +41,7 @@ class SlurmConfTest {
     private static SlurmConf.Loaded load(String text, Map<String, String> otherFiles) {
         return SlurmConf.parse("/etc/slurm.conf", Text.encode(text), path -> {
             String content = otherFiles.get(path);
-            if (content == null) throw new NoSuchFileException(path);
+            if (content == null) throw new NoSuchFileException("No such file");
             return Text.encode(content);
         });
     }
@@ -86,7 +86,23 @@ class SlurmConfTest {
         assertEquals(Set.of("gpu"), config.gresTypes());
         assertEquals(
                 new NodeConfig(
-                        "c2", "c2", "10.0.0.12", 32, 2, 8, 2, 64_000, 0, 1, Set.of(), List.of(), "fan #2 is broken"),
+                        "c2",
+                        "c2",
+                        "10.0.0.12",
+                        32,
+                        2,
+                        8,
+                        2,
+                        64_000,
+                        0,
+                        1,
+                        Set.of(),
+                        List.of(),
+                        "fan #2 is broken",
+                        NodeConfig.Presence.NORMAL,
+                        List.of(),
+                        0,
+                        0),
                 config.nodes().get(1));
         NodeConfig gpuNode = config.nodes().getLast();
         assertEquals(16, gpuNode.cpus());
@@ -96,7 +112,8 @@ class SlurmConfTest {
                 Partition.named("gpu")
                         .withNodes(List.of("c1", "g1"))
                         .withMaxTime(new TimeLimit(2880))
-                        .withExclusive(true)
+                        .withSharing(Sharing.EXCLUSIVE)
+                        .withNodeFeatures(List.of("v100"))
                         .withState(Partition.State.DRAIN),
                 config.partitions().getLast());
     }
@@ -109,7 +126,7 @@ class SlurmConfTest {
     @Test
     void aFileInUtf16IsNamedAsSuch() {
         String utf16 = Text.decode(SMALL.getBytes(StandardCharsets.UTF_16));
-        assertEquals("/etc/slurm.conf is in UTF-16, or is not text.", error(utf16));
+        assertEquals("/etc/slurm.conf: The file is in UTF-16, or is not text.", error(utf16));
     }
 
     @Test
@@ -136,7 +153,7 @@ class SlurmConfTest {
                 NodeName=x[1-3] NodeAddr=a,b => /etc/slurm.conf:3: NodeAddr lists only 2 names, fewer than NodeName.
                 NodeName=x Reason=two words => /etc/slurm.conf:3: 'words' is not a Key=value setting.
                 Include slurm.conf => /etc/slurm.conf:3: '/etc/slurm.conf' includes itself.
-                Include gone => /etc/slurm.conf:3: The included file '/etc/gone' cannot be read (NoSuchFileException).
+                Include gone => /etc/slurm.conf:3: The file '/etc/gone' cannot be read: No such file.
                 """);
         assertTrue(error("NodeName=x\u00A0CPUs=2").contains("U+00A0 NO-BREAK SPACE"));
     }

@@ -1,0 +1,17 @@
+package sluice.model.config;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+
+/** Who may use a partition. An empty list of what is allowed allows all. Accounts and QOS are in lower case. */
+@RecordBuilder
+public record Admittance(
+        List<String> allowAccounts,
+        List<String> denyAccounts,
+        List<String> allowQos,
+        List<String> denyQos,
+        List<String> allowGroups,
+        boolean rootOnly)
+        implements AdmittanceBuilder.With {
+    public static final Admittance ALL = new Admittance(List.of(), List.of(), List.of(), List.of(), List.of(), false);
+}
