@@ -15,6 +15,7 @@
 
 #include "../common/memory.h"
 #include "io.h"
+#include "owner.h"
 #include "pmi.h"
 
 enum { MAX_HOOK_OUTPUT_BYTES = 4 << 20 };
@@ -55,8 +56,6 @@ static pid_t fork_for(const struct task *task, bool with_terminal) {
     pid_t child = fork();
     if (child > 0 && !with_terminal) setpgid(child, 0); // Both sides do this, so that neither has to wait.
     if (child != 0) return child;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != supervisor) _exit(1);
     for (int fd = 0; fd < 3; fd++)
         if (task->ends[fd] >= 0) dup2(task->ends[fd], fd);
     if (with_terminal) {
@@ -65,6 +64,9 @@ static pid_t fork_for(const struct task *task, bool with_terminal) {
     } else {
         setpgid(0, 0);
     }
+    owner_become();
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // A change of user would clear it.
+    if (getppid() != supervisor) _exit(1);
     umask(spec.umask);
     if (chdir(spec.directory) < 0) {
         complain(spec.directory_message, strerror(errno));

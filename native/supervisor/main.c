@@ -1,6 +1,7 @@
 // The launcher: `sluice-supervisor SPOOL`. It forks a supervisor for each connection to its socket, and exits when its
 // standard input ends, which is when the daemon does. It reads no spec, so it stays tiny and cheap to fork.
 // On standard output it says "ready", or why it cannot work.
+// `sluice-supervisor --as UID GID GROUPS PROGRAM [ARGUMENT...]` is how a root daemon runs a program as a job's owner.
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -16,6 +17,7 @@
 #include <unistd.h>
 
 #include "io.h"
+#include "owner.h"
 #include "protocol.h"
 #include "supervise.h"
 
@@ -57,7 +59,16 @@ static void launch(int listener, int fence, int null) {
     close(connection);
 }
 
+static int run_as(char **words) {
+    owner_parse(words);
+    owner_become();
+    execv(words[3], words + 3);
+    perror(words[3]);
+    return 1;
+}
+
 int main(int count, char **arguments) {
+    if (count > 5 && strcmp(arguments[1], "--as") == 0) return run_as(arguments + 2);
     if (count != 2) {
         fputs("The Sluice daemon runs this program, as: sluice-supervisor SPOOL\n", stderr);
         return 2;

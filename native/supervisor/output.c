@@ -54,7 +54,8 @@ static bool is_labelled(const struct stream *stream) {
 }
 
 static bool may_read(const struct stream *stream) {
-    return stream->source >= 0 && (is_labelled(stream) || relay_has_room());
+    if (stream->source < 0) return false;
+    return is_labelled(stream) ? files_have_room(stream->task->routes[stream->fd].file) : relay_has_room();
 }
 
 static void write_labelled(const struct stream *stream, size_t count) {
@@ -68,7 +69,7 @@ static void write_labelled(const struct stream *stream, size_t count) {
         buffer_append(&labelled, line, (size_t)(next - line));
         line = next;
     }
-    write_all(files_descriptor(stream->task->routes[stream->fd].file), labelled.bytes, labelled.length);
+    files_write(stream->task->routes[stream->fd].file, labelled.bytes, labelled.length);
 }
 
 static void pass_on(struct stream *stream, size_t count) {

@@ -6,6 +6,7 @@
 
 #include "../common/memory.h"
 #include "io.h"
+#include "owner.h"
 #include "protocol.h"
 
 struct spec spec;
@@ -33,6 +34,7 @@ static struct route take_route(struct slice *from) {
 }
 
 static void take_setting(struct slice *from) {
+    owner_take(from);
     spec.umask = take_u32(from);
     spec.limits = take_array(from, &spec.limit_count, sizeof *spec.limits);
     for (uint32_t i = 0; i < spec.limit_count; i++) {
@@ -42,6 +44,7 @@ static void take_setting(struct slice *from) {
     spec.directory = take_string(from);
     spec.fallback_directory = take_string(from);
     spec.directory_message = take_string(from);
+    spec.directory_remark = take_string(from);
     spec.prolog = take_string(from);
     spec.prolog_message = take_string(from);
     spec.epilog = take_string(from);

@@ -46,7 +46,7 @@ struct spec {
     uint32_t umask;
     uint32_t limit_count;
     struct limit *limits;
-    char *directory, *fallback_directory, *directory_message;
+    char *directory, *fallback_directory, *directory_message, *directory_remark;
     char *message_prefix;
     struct slice window; // The fields of a FRAME_RESIZE.
     char *prolog, *prolog_message, *epilog, *epilog_message;

@@ -124,7 +124,7 @@ bool stop_finished(void) {
         wake_at(emptied_at_ms + SAME_MOMENT_MS);
         return false;
     }
-    return (output_finished() && relay_acknowledged()) || now_ms() >= give_up_at_ms;
+    return (output_finished() && files_written() && relay_acknowledged()) || now_ms() >= give_up_at_ms;
 }
 
 const char *stop_cause(void) {

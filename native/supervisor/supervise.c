@@ -65,6 +65,7 @@ static bool serve_round(void) {
     stop_advance();
     usage_advance();
     output_advance();
+    files_advance();
     input_advance();
     peers_advance();
     pmi_advance();
@@ -86,6 +87,7 @@ static void record_exit(void) {
     put_u64(&record, (uint64_t)stop_ended_epoch_ms());
     put_string(&record, stop_cause());
     put_string(&record, tasks_failure());
+    put_string(&record, files_remark());
     put_u32(&record, spec.task_count);
     for (uint32_t i = 0; i < spec.task_count; i++) tasks_put_status(&record, &tasks[i]);
     usage_put(&record);

@@ -14,6 +14,7 @@
 #include "input.h"
 #include "io.h"
 #include "output.h"
+#include "owner.h"
 #include "pmi.h"
 #include "stop.h"
 #include "terminal.h"
@@ -54,7 +55,7 @@ static bool connect_stream(uint32_t index, int fd) {
         return true; // Our own standard streams are /dev/null.
     case ROUTE_FILE:
         task->ends[fd] = fcntl(files_descriptor(route.file), F_DUPFD_CLOEXEC, 0);
-        break;
+        return task->ends[fd] >= 0;
     case ROUTE_TERMINAL:
         if (!terminal_open(&ends[0], &task->ends[fd])) return false;
         if (fd == STDERR_FILENO)
@@ -71,7 +72,7 @@ static bool connect_stream(uint32_t index, int fd) {
         hand_over(index, fd, ends[fd == STDIN_FILENO ? 1 : 0]);
         break;
     }
-    return task->ends[fd] >= 0;
+    return owner_give(task->ends[fd]);
 }
 
 static void release_ends(struct task *task) {

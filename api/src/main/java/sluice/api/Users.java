@@ -2,6 +2,7 @@ package sluice.api;
 
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import sluice.model.user.User;
 
 /** The machine's users and groups. */
@@ -10,4 +11,7 @@ public interface Users {
     Optional<User> user(String nameOrUid);
 
     OptionalInt gid(String nameOrGid);
+
+    /** The user's own gid, and the groups that list the user's name. */
+    Set<Integer> groups(User user);
 }

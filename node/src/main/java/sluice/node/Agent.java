@@ -33,6 +33,7 @@ import sluice.node.spool.Claim;
 import sluice.node.spool.Scripts;
 import sluice.node.spool.Spool;
 import sluice.node.spool.StepPlace;
+import sluice.node.user.Owners;
 
 /**
  * Runs the steps of this machine's nodes, each under a supervisor that outlives it. It keeps nothing that the spool does not
@@ -62,9 +63,10 @@ public final class Agent implements Nodes, AutoCloseable {
         try {
             var scripts = new Scripts(spool);
             var libpmix = new Libpmix(System.getenv());
-            var hosts = new Hosts(libpmix, spool.root(), launcher::address);
+            var owners = new Owners(settings.users(), settings.supervisor());
+            var hosts = new Hosts(libpmix, spool.root(), launcher::address, owners);
             var specs = new Specs(
-                    spool, scripts, settings.nodes(), settings.forcedVariables(), settings.commands(), libpmix);
+                    spool, scripts, settings.nodes(), settings.forcedVariables(), settings.commands(), libpmix, owners);
             adopt(new Machine(spool, scripts, specs, launcher, hosts, reports));
         } catch (IOException | RuntimeException failure) {
             launcher.close();

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import sluice.api.Users;
 import sluice.model.config.NodeConfig;
 
 /**
@@ -16,6 +17,7 @@ import sluice.model.config.NodeConfig;
  * @param nodes the nodes that run on this machine
  * @param forcedVariables set in every job, whatever it exports
  * @param commands the folder of sbatch, srun and the rest, which jobs find first on their PATH
+ * @param users this machine's, whose jobs a root agent runs
  * @param bootId changes when the machine restarts
  */
 @RecordBuilder
@@ -25,13 +27,19 @@ public record AgentSettings(
         List<NodeConfig> nodes,
         Map<String, String> forcedVariables,
         Path commands,
+        Users users,
         String bootId)
         implements AgentSettingsBuilder.With {
     private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
 
     /** Settings with this machine's own boot id. */
     public AgentSettings(
-            Path spool, Path supervisor, List<NodeConfig> nodes, Map<String, String> forcedVariables, Path commands)
+            Path spool,
+            Path supervisor,
+            List<NodeConfig> nodes,
+            Map<String, String> forcedVariables,
+            Path commands,
+            Users users)
             throws IOException {
         this(
                 spool,
@@ -39,6 +47,7 @@ public record AgentSettings(
                 nodes,
                 forcedVariables,
                 commands,
+                users,
                 Files.readString(BOOT_ID).strip());
     }
 }

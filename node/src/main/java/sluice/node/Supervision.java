@@ -278,7 +278,6 @@ final class Supervision {
     }
 
     private NodeReport.StepEnded failed(String why) {
-        LOG.log(Level.WARNING, "Cannot launch " + place + ": " + why);
         return new NodeReport.StepEnded(place.node(), place.key(), Instant.now(), NOT_STARTED, Usage.NONE, null, why);
     }
 
@@ -290,6 +289,8 @@ final class Supervision {
             if (nextSample != null) nextSample.complete(Reading.NONE);
             notifyAll();
         }
+        if (end.failure() != null) LOG.log(Level.WARNING, "Cannot launch " + place + ": " + end.failure());
+        else if (end.remark() != null) LOG.log(Level.WARNING, place + ": " + end.remark());
         exchange.end();
         machine.reports().accept(end);
         try {

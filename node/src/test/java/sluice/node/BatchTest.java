@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -21,6 +22,7 @@ import sluice.model.step.Usage;
 import sluice.model.text.Text;
 import sluice.model.user.ProcessLimit;
 import sluice.model.user.User;
+import sluice.node.user.Owners;
 
 class BatchTest extends Testbed {
     @Test
@@ -96,10 +98,14 @@ class BatchTest extends Testbed {
                 "slurmstepd: error: couldn't chdir to `" + work
                         + "/absent': No such file or directory: going to /tmp instead\n/tmp\n",
                 outputOf(withJob(job, job.job().withSpec(job.job().spec().withWorkDirectory(work + "/absent")))));
+        String remark = endOf(job).remark();
+        assertTrue(
+                remark.startsWith("The working directory " + work + "/absent was not usable on n1 (No such"), remark);
     }
 
     @Test
     void aJobOfAnotherUserIsNotRunAsUs() throws Exception {
+        assumeTrue(Owners.OWN_UID != 0, "root can run anybody's job");
         var job = batch("touch ran");
         var end = endOf(run(withJob(
                 job, job.job().withOwner(new User(job.job().owner().uid() + 1, "bob", 1, "b")))));

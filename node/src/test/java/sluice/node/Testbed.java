@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 
-import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -58,6 +57,7 @@ import sluice.model.text.Bytes;
 import sluice.model.text.Text;
 import sluice.model.time.TimeLimit;
 import sluice.model.user.User;
+import sluice.node.user.Owners;
 
 /** A real agent and the real supervisor, with the test in the controller's place. Node n2 has two GPUs. */
 @Timeout(90)
@@ -88,6 +88,7 @@ abstract class Testbed {
     Duration killWait = NEVER;
     Duration samplingInterval = NEVER;
     Instant deadline;
+    User owner = new User(Owners.OWN_UID, "ada", 100, "users");
 
     private final Map<BlobId, Bytes> blobs = new ConcurrentHashMap<>();
     private final Set<NodeOrder.Stop> cleanUp = new HashSet<>();
@@ -115,7 +116,13 @@ abstract class Testbed {
         var nodes = List.of(
                 NodeConfig.local("n1", 4, 1000), NodeConfig.local("n2", 4, 1000).withGres(Gres.parseList("gpu:2")));
         agent = new Agent(new AgentSettings(
-                spool, SUPERVISOR, nodes, Map.of("SLUICE_HOME", "/the/home"), work.resolve("commands"), bootId));
+                spool,
+                SUPERVISOR,
+                nodes,
+                Map.of("SLUICE_HOME", "/the/home"),
+                work.resolve("commands"),
+                new KnownUsers(),
+                bootId));
         agent.start(reports::add);
         return (NodeReport.Inventory) reports.getFirst();
     }
@@ -183,10 +190,9 @@ abstract class Testbed {
     }
 
     private Job job(Work what, List<NodeShare> shares) {
-        int uid = (int) new UnixSystem().getUid();
         return JobBuilder.builder()
                 .id(new JobId(++lastJob))
-                .owner(new User(uid, "ada", 100, "users"))
+                .owner(owner)
                 .spec(JobSpec.plain("probe", new Origin("desk", work.toString(), "", 1), what))
                 .phase(new Phase.Running(Run.starting(new Allocation("main", shares), Instant.now())))
                 .build();

@@ -52,7 +52,8 @@ final class LocalCluster implements AutoCloseable {
                     + ": only nodes on this machine are run. To rehearse one here, give it NodeAddr=127.0.0.1.");
         }
         Map<String, String> wayHome = Map.of("SLUICE_HOME", home.folder().toString());
-        var agent = new Agent(new AgentSettings(home.spool(), build.supervisor(), local, wayHome, home.commands()));
+        var agent = new Agent(new AgentSettings(
+                home.spool(), build.supervisor(), local, wayHome, home.commands(), new SystemUsers()));
         try {
             var store = SqliteStore.open(Files.createDirectories(home.state()).resolve("sluice.db"));
             var controller = new Controller(config, store.journal(), store.history(), agent, new SystemUsers());

@@ -13,7 +13,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import sluice.api.Users;
 import sluice.model.text.Digits;
 import sluice.model.text.Text;
@@ -24,6 +26,9 @@ import sluice.model.user.User;
 public final class SystemUsers implements Users {
     /** The largest id that is not "no id". */
     private static final long MAX_ID = 0xFFFF_FFFEL;
+
+    /** As many as Linux lets a process have. */
+    private static final int MAX_GROUPS = 65_536;
 
     private static final int ERANGE = 34;
     private static final int FIRST_BUFFER_BYTES = 4 << 10;
@@ -46,11 +51,19 @@ public final class SystemUsers implements Users {
         static final MethodHandle GROUP_BY_ID = link("getgrgid_r", JAVA_INT);
 
         private static MethodHandle link(String function, MemoryLayout key) {
-            Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(
-                    linker.defaultLookup().findOrThrow(function),
-                    FunctionDescriptor.of(JAVA_INT, key, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS));
+            return function(function, key, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS);
         }
+    }
+
+    /** Apart from the rest, since a personal cluster never asks. */
+    private static final class Memberships {
+        static final MethodHandle GROUPS = function("getgrouplist", ADDRESS, JAVA_INT, ADDRESS, ADDRESS);
+    }
+
+    private static MethodHandle function(String name, MemoryLayout... parameters) {
+        Linker linker = Linker.nativeLinker();
+        return linker.downcallHandle(
+                linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(JAVA_INT, parameters));
     }
 
     @Override
@@ -69,6 +82,23 @@ public final class SystemUsers implements Users {
         return byName(Libc.GROUP_BY_NAME, nameOrGid).stream()
                 .mapToInt(Entry::id)
                 .findFirst();
+    }
+
+    @Override
+    public Set<Integer> groups(User user) {
+        if (user.name().indexOf('\0') >= 0) return Set.of(user.gid());
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocateFrom(JAVA_BYTE, Text.encode(user.name() + '\0'));
+            MemorySegment groups = arena.allocate(JAVA_INT, MAX_GROUPS);
+            MemorySegment count = arena.allocateFrom(JAVA_INT, MAX_GROUPS);
+            Memberships.GROUPS.invoke(name, user.gid(), groups, count);
+            return groups.elements(JAVA_INT)
+                    .limit(count.get(JAVA_INT, 0))
+                    .map(group -> group.get(JAVA_INT, 0))
+                    .collect(Collectors.toUnmodifiableSet());
+        } catch (Throwable impossible) {
+            throw new IllegalStateException("a C function cannot throw", impossible);
+        }
     }
 
     private static User user(Entry entry) {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import sluice.api.Users;
 import sluice.model.user.User;
@@ -24,6 +25,11 @@ class SystemUsersTest {
     void aNumberWithNoEntryIsStillAUser() {
         assertEquals("1234567", users.user("1234567").orElseThrow().name());
         assertEquals(OptionalInt.of(1_234_567), users.gid("1234567"));
+    }
+
+    @Test
+    void aUserWhomNoGroupListsHasOnlyTheirOwn() {
+        assertEquals(Set.of(77), users.groups(new User(1_234_567, "no-such-name", 77, "77")));
     }
 
     @Test

@@ -142,7 +142,7 @@ class PmixIT {
 
         cluster.output("srun -w n1 ./keys run true");
         List<ProcessHandle> first = hosts();
-        cluster.await("test ! -e \"$SLUICE_HOME\"/spool/pmix/*/step");
+        cluster.await("test ! -e \"$SLUICE_HOME\"/spool/pmix/*/work/step");
         Sandbox.Running srun = paused("srun -w n1 ./keys run \"$(pause last)\"", "last");
         assertEquals(1, first.size());
         assertEquals(first, hosts());

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,7 @@ final class SacctFields {
             text("State", 10, Row::state),
             text("ExitCode", 8, either(Accounting::exit, Accounting::exit)),
             text("DerivedExitCode", 15, ofJob(Accounting::derivedExit)),
+            text("SystemComment", 15, SacctFields::systemComment),
             text("FailedNode", 10, ofJob(SacctFields::failedNode)),
             text("Flags", 19, ofJob(job -> String.join(",", Accounting.flags(job)))),
             number(
@@ -183,8 +185,7 @@ final class SacctFields {
             blank("Container", 19),
             blank("McsLabel", 12),
             blank("Reservation", 20),
-            blank("ReservationId", 8),
-            blank("SystemComment", 15));
+            blank("ReservationId", 8));
 
     /** Where Slurm's order, which decides what a short name means, is not the alphabet's. */
     private static final Map<String, String> SORTED_AS = Map.of("SystemComment", "System");
@@ -229,6 +230,18 @@ final class SacctFields {
     private static @Nullable String failedNode(Job job) {
         Ending ending = Accounting.ending(job);
         return ending == null ? null : ending.failedNode();
+    }
+
+    /** A job that has nothing to say for itself repeats what went wrong with a step. */
+    private static String systemComment(Row row) {
+        if (row.step() != null) return shown(row.step().cause());
+        Ending ending = Accounting.ending(row.job());
+        if (ending != null && ending.cause() != null) return ending.cause();
+        return shown(row.record().steps().stream()
+                .map(Step::cause)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null));
     }
 
     private static String energy(Row row) {

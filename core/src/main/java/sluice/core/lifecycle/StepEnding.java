@@ -34,7 +34,8 @@ public final class StepEnding {
                         .filter(node -> !node.equals(report.node()))
                         .toList())
                 .withExit(step.exit().worse(exitOf(report)))
-                .withUsage(step.usage().plus(report.usage()));
+                .withUsage(step.usage().plus(report.usage()))
+                .withCause(step.cause() != null ? step.cause() : report.cause());
         if (!updated.unfinished().isEmpty()) {
             turn.emit(new Event.StepChanged(updated));
             if (wasLost(report)) Stopping.stopStep(turn, updated, StopCause.NODE_FAILURE);
@@ -52,7 +53,7 @@ public final class StepEnding {
 
     private static Ending endingOf(Step step, NodeReport.StepEnded report) {
         StopCause cause = report.stoppedFor() != null ? report.stoppedFor() : step.stop();
-        Ending ending = Ending.exited(step.exit(), report.at()).withCause(report.failure());
+        Ending ending = Ending.exited(step.exit(), report.at()).withCause(step.cause());
         if (wasLost(report) || (cause == StopCause.NODE_FAILURE && step.shares().size() > 1)) {
             return ending.withState(JobState.NODE_FAIL).withFailedNode(wasLost(report) ? report.node() : null);
         }
@@ -78,9 +79,8 @@ public final class StepEnding {
     }
 
     private static void scriptEnded(Turn turn, Job job, NodeReport.StepEnded report) {
-        Ending own = Ending.exited(exitOf(report), report.at());
-        if (report.failure() != null)
-            own = own.withReason(Reason.LAUNCH_FAILURE).withCause(report.failure());
+        Ending own = Ending.exited(exitOf(report), report.at()).withCause(report.cause());
+        if (report.failure() != null) own = own.withReason(Reason.LAUNCH_FAILURE);
         if (job.phase() instanceof Phase.Stopping(Run run, Ending ending, Hold requeueAs)) {
             // After a restart, a limit or a lost node can be noticed before the news that the script had already ended.
             boolean overtaken = ending.state() == JobState.TIMEOUT || ending.state() == JobState.NODE_FAIL;

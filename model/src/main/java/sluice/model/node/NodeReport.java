@@ -26,6 +26,7 @@ public sealed interface NodeReport {
      *
      * @param exit the worst of its tasks there
      * @param failure why it could not start, such as an output file's path and the system's error
+     * @param remark what else its owner should know, such as that its working directory was missing
      */
     record StepEnded(
             String node,
@@ -34,8 +35,25 @@ public sealed interface NodeReport {
             ExitStatus exit,
             Usage usage,
             @Nullable StopCause stoppedFor,
-            @Nullable String failure)
+            @Nullable String failure,
+            @Nullable String remark)
             implements NodeReport {
+
+        public StepEnded(
+                String node,
+                StepKey key,
+                Instant at,
+                ExitStatus exit,
+                Usage usage,
+                @Nullable StopCause stoppedFor,
+                @Nullable String failure) {
+            this(node, key, at, exit, usage, stoppedFor, failure, null);
+        }
+
+        /** What went wrong, in our words, if the exit status does not tell. */
+        public @Nullable String cause() {
+            return failure != null ? failure : remark;
+        }
 
         /** The report on a step that left no exit record. */
         public static StepEnded without(String node, StepKey key, Instant at, StopCause cause) {

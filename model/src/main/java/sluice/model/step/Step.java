@@ -19,6 +19,7 @@ import sluice.model.resource.Totals;
  * @param exit the worst so far; {@code usage} likewise covers the nodes that have reported
  * @param stop why it was told to stop, if it was
  * @param cancelledBy the uid of whoever cancelled it alone, and not with its job
+ * @param cause the first that a node has given of what went wrong
  */
 @RecordBuilder
 public record Step(
@@ -32,13 +33,15 @@ public record Step(
         Usage usage,
         @Nullable StopCause stop,
         @Nullable Integer cancelledBy,
+        @Nullable String cause,
         @Nullable Ending ending)
         implements StepBuilder.With {
 
     public static Step starting(
             StepKey key, @Nullable StepSpec spec, @Nullable BlobId environment, List<StepShare> shares, Instant now) {
         List<String> nodes = shares.stream().map(StepShare::node).toList();
-        return new Step(key, spec, environment, shares, now, nodes, ExitStatus.SUCCESS, Usage.NONE, null, null, null);
+        return new Step(
+                key, spec, environment, shares, now, nodes, ExitStatus.SUCCESS, Usage.NONE, null, null, null, null);
     }
 
     public String name() {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import sluice.model.text.FilePaths;
 import sluice.model.text.Text;
+import sluice.node.spool.Access;
 
 /** Keeps Sluice's commands first on a job's PATH, so that its srun is ours and not that of a Slurm on the same machine. */
 final class CommandPath {
@@ -29,7 +30,7 @@ final class CommandPath {
 
     CommandPath(Path commands, Path spool) throws IOException {
         this.commands = commands.toString();
-        Path draft = Files.writeString(spool.resolve("after-profile.new"), AFTER_PROFILE);
+        Path draft = Access.set(Files.writeString(spool.resolve("after-profile.new"), AFTER_PROFILE), "rw-r--r--");
         afterProfile = Files.move(draft, spool.resolve("after-profile.bash"), StandardCopyOption.ATOMIC_MOVE)
                 .toString();
     }

@@ -49,6 +49,11 @@ public final class Messages {
         return "couldn't chdir to `" + directory + "': %s: going to " + fallback + " instead";
     }
 
+    static String missingDirectory(String directory, String node) {
+        return "The working directory " + directory + " was not usable on " + node
+                + " (%s). Share it between the nodes, or name another with --chdir.";
+    }
+
     static String cannotRun(String program) {
         return "execve(): " + program + ": %s";
     }

@@ -1,7 +1,6 @@
 package sluice.node.launch;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +25,6 @@ import sluice.model.step.Stdio.Route;
 import sluice.model.step.StepSpec;
 import sluice.model.text.Bytes;
 import sluice.model.text.FilePaths;
-import sluice.model.user.User;
 import sluice.node.mpi.MpiLaunch;
 import sluice.node.pmix.Libpmix;
 import sluice.node.pmix.Offers;
@@ -35,6 +33,8 @@ import sluice.node.spool.Claim;
 import sluice.node.spool.Scripts;
 import sluice.node.spool.Spool;
 import sluice.node.spool.StepPlace;
+import sluice.node.user.Owner;
+import sluice.node.user.Owners;
 
 /** Makes the specs of this machine's steps. Safe across threads; it may write a script's file or ask a login shell. */
 public final class Specs {
@@ -47,7 +47,7 @@ public final class Specs {
     private final CommandPath commandPath;
     private final LoginEnvironment login;
     private final Offers pmixOffers;
-    private final int ownUid;
+    private final Owners owners;
 
     public Specs(
             Spool spool,
@@ -55,7 +55,8 @@ public final class Specs {
             List<NodeConfig> nodes,
             Map<String, String> forcedVariables,
             Path commands,
-            Libpmix libpmix)
+            Libpmix libpmix,
+            Owners owners)
             throws IOException {
         this.spool = spool;
         this.scripts = scripts;
@@ -65,20 +66,23 @@ public final class Specs {
                 .map(NodeConfig::name)
                 .collect(Collectors.toUnmodifiableSet());
         commandPath = new CommandPath(commands, spool.root());
-        login = new LoginEnvironment(spool.root());
+        login = new LoginEnvironment(owners);
         pmixOffers = new Offers(libpmix, spool.root(), nodes);
-        ownUid = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+        this.owners = owners;
     }
 
     /** An order, and the way to the content that it names. That may wait for a disk, so only {@link #of} asks for it. */
     public record Request(NodeOrder.Launch launch, Nodes.Blobs blobs) {
         public Claim.Terms terms() {
             boolean first = launch.step().shares().getFirst().node().equals(launch.node());
-            return new Claim.Terms(scriptId(), first && !launch.key().step().isTransfer());
+            return new Claim.Terms(scriptCopy(), first && !launch.key().step().isTransfer());
         }
 
-        private @Nullable BlobId scriptId() {
-            return launch.step().spec() == null ? launch.job().script() : null;
+        private @Nullable BlobId scriptCopy() {
+            BlobId script = launch.step().spec() == null ? launch.job().script() : null;
+            return script == null
+                    ? null
+                    : Scripts.copyOf(script, launch.job().owner().uid());
         }
 
         private Bytes environment() {
@@ -92,13 +96,11 @@ public final class Specs {
     /** The request's script must be retained. */
     public Spec of(Request request) throws IOException {
         NodeOrder.Launch launch = request.launch();
-        User owner = launch.job().owner();
-        if (owner.uid() != ownUid) {
-            throw new IOException("This cluster runs as uid " + ownUid + ", and cannot run a job of " + owner.name());
-        }
+        Owner owner = owners.of(launch.job().owner(), launch.node());
+        Claim.Terms terms = request.terms();
         Position position = Position.of(launch);
         var taskVariables = new TaskVariables(launch, position);
-        Map<String, String> variables = inherited(request);
+        Map<String, String> variables = inherited(request, owner);
         taskVariables.addShared(variables, nodesWithGpus.contains(launch.node()));
         variables.putAll(forcedVariables);
         String searchPath = commandPath.putFirst(variables);
@@ -107,7 +109,7 @@ public final class Specs {
         Program program = step == null ? programOf(launch.job()) : step.program();
         var mpi = new MpiLaunch(launch, program.mpi());
         mpi.addShared(variables);
-        Offers.Offer pmix = pmixOffers.make(launch, variables);
+        Offers.Offer pmix = pmixOffers.make(launch, owner, variables);
         var streams = new TaskStreams(
                 program.stdio(),
                 position.nodes().size() > 1,
@@ -116,7 +118,9 @@ public final class Specs {
                         : stepFile(launch, position, program, pattern, rank));
         List<Spec.Task> tasks = new ArrayList<>();
         for (int rank : step == null ? List.of(0) : position.share().ranks()) {
-            Spec.Exec exec = step == null ? scriptCommand(request) : TaskCommands.ofRank(program, rank, searchPath);
+            Spec.Exec exec = step == null
+                    ? scriptCommand(request, terms, owner)
+                    : TaskCommands.ofRank(program, rank, searchPath);
             commandPath.keepFirst(variables, exec.arguments());
             String label = program.stdio().label() ? position.label(rank) : "";
             Map<String, String> own = taskVariables.ofTask(tasks.size(), rank);
@@ -127,34 +131,33 @@ public final class Specs {
 
         var place = new StepPlace(launch.node(), launch.key());
         return new Spec(
-                spool.identity(place, request.terms()),
+                spool.identity(place, terms),
                 step != null,
                 launch.killWait(),
                 Objects.requireNonNullElse(program.samplingInterval(), launch.samplingInterval()),
-                Messages.pace(place, request.terms(), false, launch.deadline()),
+                Messages.pace(place, terms, false, launch.deadline()),
                 Messages.PREFIX,
-                setting(program, variables),
+                setting(program, owner, launch.node(), variables),
                 streams.all(),
                 mpi.journaling(),
                 pmix.fields(),
                 tasks);
     }
 
-    private Map<String, String> inherited(Request request) {
+    private Map<String, String> inherited(Request request, Owner owner) throws IOException {
         Job job = request.launch().job();
         Map<String, String> variables = Blob.environmentOf(request.environment());
         if (request.launch().step().spec() == null && batchOf(job).loginEnvironment()) {
-            login.of(job.owner()).forEach(variables::putIfAbsent);
+            login.of(owner, job.owner().name()).forEach(variables::putIfAbsent);
         }
         return variables;
     }
 
-    private Spec.Exec scriptCommand(Request request) throws IOException {
+    private Spec.Exec scriptCommand(Request request, Claim.Terms terms, Owner owner) throws IOException {
         Job job = request.launch().job();
-        BlobId id = Objects.requireNonNull(job.script());
-        Bytes script = request.blobs().content(id);
-        return TaskCommands.ofScript(
-                script, scripts.file(id, script), batchOf(job).arguments());
+        Bytes script = request.blobs().content(Objects.requireNonNull(job.script()));
+        Path file = scripts.file(Objects.requireNonNull(terms.script()), script, owner);
+        return TaskCommands.ofScript(script, file, batchOf(job).arguments());
     }
 
     /** A batch script as the one task of a step, but for its command. */
@@ -182,13 +185,15 @@ public final class Specs {
         return Objects.requireNonNull(job.batch(), "a batch step of a job without a script");
     }
 
-    private static Spec.Setting setting(Program program, Map<String, String> variables) {
+    private static Spec.Setting setting(Program program, Owner owner, String node, Map<String, String> variables) {
         String directory = program.workDirectory();
         return new Spec.Setting(
+                owner,
                 program.umask(),
                 program.limits(),
                 new Spec.Target(directory, Messages.cannotEnter(directory, FALLBACK_DIRECTORY)),
                 FALLBACK_DIRECTORY,
+                Messages.missingDirectory(directory, node),
                 new Spec.Target(Objects.requireNonNullElse(program.taskProlog(), ""), Messages.PROLOG_FAILED),
                 new Spec.Target(Objects.requireNonNullElse(program.taskEpilog(), ""), Messages.EPILOG_FAILED),
                 TaskVariables.PID,

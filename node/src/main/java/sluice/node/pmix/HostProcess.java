@@ -2,6 +2,7 @@ package sluice.node.pmix;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
@@ -17,15 +18,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import sluice.model.text.Text;
-import sluice.pmi.pmix.Folders;
+import sluice.node.user.Owner;
 import sluice.pmi.pmix.Host;
 import sluice.pmi.pmix.Message;
 import sluice.pmi.pmix.Wire;
 
 /** A running {@link Host} and the connection to it. One thread receives; any may call the rest. */
 final class HostProcess {
-    private static final String ERRORS = "errors";
-    private static final String PID = "pid";
+    private static final int MAX_ERRORS_BYTES = 1 << 20;
     private static final Duration START_PATIENCE = Duration.ofSeconds(30);
     private static final Duration DEATH_PATIENCE = Duration.ofSeconds(2);
 
@@ -46,27 +46,34 @@ final class HostProcess {
     /** Keys stay in the host's memory, and hwloc does not probe X displays. */
     private static final Map<String, String> SETTINGS = Map.of("PMIX_MCA_gds", "hash", "HWLOC_COMPONENTS", "-gl");
 
-    private final Path folder;
+    /** All that another user's host gets of the daemon's environment. */
+    private static final List<String> PASSED_ON = List.of("LD_LIBRARY_PATH", "LC_ALL");
+
+    private final HostFolder folder;
     private final Wire wire;
     private final Optional<ProcessHandle> process;
     private final AtomicInteger unansweredProbes = new AtomicInteger();
 
     /** {@code socket} is a path to the one in the folder. That it answers shows that the recorded pid is still the host's. */
-    HostProcess(Path folder, Path socket) throws IOException {
+    HostProcess(HostFolder folder, Path socket) throws IOException {
         this.folder = folder;
-        process = ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve(PID))));
+        int uid = Owner.of(folder.work()).uid();
+        process =
+                ProcessHandle.of(Long.parseLong(Files.readString(folder.pid()))).filter(host -> belongsTo(uid, host));
         wire = new Wire(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
     }
 
     /** Starts a host in an empty folder, and returns once it can be connected to. */
-    static void start(Path folder, String library, String hostName) throws IOException {
+    static void start(HostFolder folder, Owner owner, String library, String hostName) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JAVA_OPTIONS);
         command.addAll(List.of("-cp", classPath(), Host.class.getName(), library, hostName));
-        var builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectError(folder.resolve(ERRORS).toFile());
+        var builder = folder.owners()
+                .process(owner, command)
+                .directory(folder.path().toFile())
+                .redirectError(folder.errors().toFile());
+        for (String name : PASSED_ON) builder.environment().computeIfAbsent(name, System::getenv);
         // The daemon may itself be running under a launcher.
         builder.environment().keySet().removeIf(name -> name.startsWith("PMIX_") || name.startsWith("SLURM_"));
         builder.environment().putAll(SETTINGS);
@@ -78,17 +85,18 @@ final class HostProcess {
             if (!isReady) started.destroyForcibly();
         });
         try (BufferedReader output = started.inputReader()) {
-            Files.writeString(folder.resolve(PID), Long.toString(started.pid()));
+            Files.writeString(folder.pid(), Long.toString(started.pid()));
             ready.complete(output.lines().anyMatch(Host.READY::equals));
         } finally {
             ready.complete(false);
             settled.join();
         }
         if (!ready.join()) throw new IOException("could not start" + lastWords(folder));
+        folder.secureSocket();
     }
 
-    String name() {
-        return folder.getFileName().toString();
+    HostFolder folder() {
+        return folder;
     }
 
     void send(Message message) {
@@ -132,12 +140,21 @@ final class HostProcess {
                     .join();
         });
         wire.close();
-        Folders.remove(folder);
+        folder.remove();
     }
 
-    private static String lastWords(Path folder) {
+    /** Its owner could keep the socket open elsewhere until the host's id had passed to somebody else's process. */
+    private static boolean belongsTo(int uid, ProcessHandle process) {
         try {
-            return Text.decode(Files.readAllBytes(folder.resolve(ERRORS)))
+            return Owner.of(Path.of("/proc/" + process.pid())).uid() == uid;
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    private static String lastWords(HostFolder folder) {
+        try (InputStream errors = Files.newInputStream(folder.errors())) {
+            return Text.decode(errors.readNBytes(MAX_ERRORS_BYTES))
                     .lines()
                     .filter(line -> !line.isBlank())
                     .reduce((_, later) -> later)

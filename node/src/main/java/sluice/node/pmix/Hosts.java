@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sluice.pmi.pmix.Folders;
+import sluice.node.spool.Access;
+import sluice.node.user.Owner;
+import sluice.node.user.Owners;
 import sluice.pmi.pmix.Host;
 
 /**
  * This machine's PMIx hosts, each with a folder in the spool. None runs until a task asks for one. One whose step ended cleanly
- * is kept for the node's next step. Safe across threads.
+ * is kept for the same owner's next step on that node. Safe across threads.
  */
 public final class Hosts implements AutoCloseable {
     private static final String FOLDER = "pmix";
@@ -30,11 +32,12 @@ public final class Hosts implements AutoCloseable {
     }
 
     /** libpmix takes a host name only when it starts. */
-    private record Idle(String hostName, HostProcess host) {}
+    private record Idle(Owner owner, String hostName, HostProcess host) {}
 
     private final Libpmix library;
     private final Path root;
     private final Addresses addresses;
+    private final Owners owners;
 
     // Guarded by this.
     private final List<Idle> idle = new ArrayList<>();
@@ -42,12 +45,15 @@ public final class Hosts implements AutoCloseable {
     private boolean closed;
 
     /** Removes the folders of hosts that died while no agent was there. */
-    public Hosts(Libpmix library, Path spool, Addresses addresses) throws IOException {
+    public Hosts(Libpmix library, Path spool, Addresses addresses, Owners owners) throws IOException {
         this.library = library;
         this.addresses = addresses;
-        root = Files.createDirectories(spool.resolve(FOLDER));
+        this.owners = owners;
+        root = Access.passage(spool.resolve(FOLDER));
         try (Stream<Path> folders = Files.list(root)) {
-            folders.filter(folder -> !answers(folder)).forEach(Folders::remove);
+            folders.map(path -> new HostFolder(path, owners))
+                    .filter(folder -> !answers(folder))
+                    .forEach(HostFolder::remove);
         }
     }
 
@@ -56,9 +62,10 @@ public final class Hosts implements AutoCloseable {
     }
 
     /** It may have died or exited meanwhile. */
-    synchronized @Nullable HostProcess takeIdle(String hostName) {
+    synchronized @Nullable HostProcess takeIdle(Demand demand) {
         for (Idle candidate : idle.reversed()) {
-            if (!candidate.hostName().equals(hostName)) continue;
+            if (!candidate.owner().equals(demand.owner())
+                    || !candidate.hostName().equals(demand.world().hostName())) continue;
             idle.remove(candidate);
             busy.add(candidate.host());
             return candidate.host();
@@ -67,30 +74,31 @@ public final class Hosts implements AutoCloseable {
     }
 
     /** A failure's message says what the host did. */
-    HostProcess start(String hostName) throws IOException {
-        Path folder = Files.createTempDirectory(root, "");
+    HostProcess start(Demand demand) throws IOException {
+        HostFolder folder = HostFolder.create(root, demand.owner(), owners);
         try {
-            HostProcess.start(folder, library.name(), hostName);
+            HostProcess.start(
+                    folder, demand.owner(), library.name(), demand.world().hostName());
             return connect(folder);
         } catch (IOException failure) {
-            Folders.remove(folder);
+            folder.remove();
             throw failure;
         }
     }
 
     HostProcess adopt(String name) throws IOException {
         try {
-            return connect(root.resolve(name));
+            return connect(new HostFolder(root.resolve(name), owners));
         } catch (IOException gone) {
             throw new IOException("died while the daemon was down", gone);
         }
     }
 
-    void keep(String hostName, HostProcess host) {
+    void keep(Demand served, HostProcess host) {
         HostProcess surplus;
         synchronized (this) {
             if (!busy.remove(host)) return;
-            idle.add(new Idle(hostName, host));
+            idle.add(new Idle(served.owner(), served.world().hostName(), host));
             surplus = idle.size() > MAX_IDLE ? idle.removeFirst().host() : null;
         }
         if (surplus != null) surplus.discard();
@@ -122,7 +130,7 @@ public final class Hosts implements AutoCloseable {
         unused.forEach(each -> each.host().discard());
     }
 
-    private HostProcess connect(Path folder) throws IOException {
+    private HostProcess connect(HostFolder folder) throws IOException {
         var host = new HostProcess(folder, socketOf(folder));
         synchronized (this) {
             if (closed) host.letGo();
@@ -131,7 +139,7 @@ public final class Hosts implements AutoCloseable {
         return host;
     }
 
-    private boolean answers(Path folder) {
+    private boolean answers(HostFolder folder) {
         try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(socketOf(folder)))) {
             return true;
         } catch (IOException dead) {
@@ -139,7 +147,7 @@ public final class Hosts implements AutoCloseable {
         }
     }
 
-    private Path socketOf(Path folder) throws IOException {
-        return addresses.of(FOLDER + "/" + folder.getFileName() + "/" + Host.SOCKET);
+    private Path socketOf(HostFolder folder) throws IOException {
+        return addresses.of(FOLDER + "/" + folder.name() + "/" + Host.SOCKET);
     }
 }

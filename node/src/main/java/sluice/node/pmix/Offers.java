@@ -2,7 +2,6 @@ package sluice.node.pmix;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +16,8 @@ import sluice.model.step.Program;
 import sluice.model.step.StepSpec;
 import sluice.model.text.Text;
 import sluice.node.mpi.Roster;
+import sluice.node.spool.Access;
+import sluice.node.user.Owner;
 import sluice.pmi.Layout;
 import sluice.pmi.pmix.World;
 
@@ -50,9 +51,9 @@ public final class Offers {
     private final Path memory;
     private final Set<String> nodesHere;
 
-    public Offers(Libpmix library, Path spool, List<NodeConfig> nodes) {
+    public Offers(Libpmix library, Path spool, List<NodeConfig> nodes) throws IOException {
         this.library = library;
-        this.memory = spool.resolve("memory");
+        this.memory = Access.passage(spool.resolve("memory"));
         nodesHere = nodes.stream().map(NodeConfig::name).collect(Collectors.toUnmodifiableSet());
     }
 
@@ -67,7 +68,7 @@ public final class Offers {
     }
 
     /** Sets the variables that the step's tasks share. */
-    public Offer make(NodeOrder.Launch launch, Map<String, String> variables) throws IOException {
+    public Offer make(NodeOrder.Launch launch, Owner owner, Map<String, String> variables) throws IOException {
         stopSharing(variables);
         StepSpec spec = launch.step().spec();
         if (spec == null || !spec.program().mpi().offersPmix()) return Offer.NONE;
@@ -85,8 +86,8 @@ public final class Offers {
         variables.putAll(CONSTANTS);
         variables.put(NAMESPACE, namespace);
         variables.put(HOST_NAME, world.hostName());
-        if (nodes.size() > 1 && nodesHere.containsAll(nodes)) shareMachine(variables, world);
-        return new Offer(fields(world), het == null ? 0 : het.firstRank());
+        if (nodes.size() > 1 && nodesHere.containsAll(nodes)) shareMachine(variables, world, owner);
+        return new Offer(fields(world, owner), het == null ? 0 : het.firstRank());
     }
 
     /** What was set for an enclosing step would be wrong for this one. */
@@ -99,9 +100,9 @@ public final class Offers {
     }
 
     /** The folder stays, since an mpirun within the step inherits its name. */
-    private void shareMachine(Map<String, String> variables, World world) throws IOException {
-        Path folder = memory.resolve(world.hostName());
-        if (!Files.isDirectory(folder)) Files.createDirectories(folder);
+    private void shareMachine(Map<String, String> variables, World world, Owner owner) throws IOException {
+        Path folder = memory.resolve(Integer.toUnsignedString(owner.uid()) + "@" + world.hostName());
+        owner.give(Access.closedFolder(folder));
         MEMORY_FOLDERS.forEach(name -> variables.putIfAbsent(name, folder.toString()));
         if (!variables.containsKey(OTHER_INTERFACES)) variables.putIfAbsent(INTERFACES, LOOPBACK);
     }
@@ -116,8 +117,8 @@ public final class Offers {
         return List.copyOf(names);
     }
 
-    private static ByteBuffer fields(World world) {
-        byte[] description = world.encode();
+    private static ByteBuffer fields(World world, Owner owner) {
+        byte[] description = new Demand(owner, world).encode();
         String address = "=" + World.SERVER_NAMESPACE + ".0;tcp4://127.0.0.1:%s";
         return new FieldWriter()
                 .text(world.namespace())

@@ -15,7 +15,6 @@ import sluice.api.mpi.ToNode;
 import sluice.node.mpi.Exchange;
 import sluice.node.protocol.Orders;
 import sluice.pmi.pmix.Message;
-import sluice.pmi.pmix.World;
 
 /**
  * PMIx for one step on one node. It does nothing until the supervisor says that a task has connected. Then a thread of its own
@@ -54,7 +53,7 @@ public final class PmixService {
         exchange.serve(Protocol.PMIX, this::take);
     }
 
-    /** From the journal: a task has connected, in this {@link World}. */
+    /** From the journal: a task has connected, with this {@link Demand}. */
     public void wanted(byte[] world) {
         description = world;
     }
@@ -81,9 +80,9 @@ public final class PmixService {
 
     private void run(String hostName, byte[] encoded) {
         try {
-            World world = World.decode(encoded);
-            if (!hostName.isEmpty()) follow(hosts.adopt(hostName), world, true);
-            else if (hosts.library().isInstalled()) lease(world);
+            Demand demand = Demand.decode(encoded);
+            if (!hostName.isEmpty()) follow(hosts.adopt(hostName), demand, true);
+            else if (hosts.library().isInstalled()) lease(demand);
             else exchange.fail(hosts.library().whyMissing(node));
         } catch (IOException failure) {
             fail(String.valueOf(failure.getMessage()));
@@ -92,32 +91,33 @@ public final class PmixService {
         }
     }
 
-    private void lease(World world) throws IOException {
-        var serve = new Message.Serve(world, claim.toString());
+    private void lease(Demand demand) throws IOException {
         for (boolean served = false; !served; ) {
-            HostProcess kept = hosts.takeIdle(world.hostName());
-            HostProcess host = kept != null ? kept : hosts.start(world.hostName());
+            HostProcess kept = hosts.takeIdle(demand);
+            HostProcess host = kept != null ? kept : hosts.start(demand);
+            var serve =
+                    new Message.Serve(demand.world(), host.folder().show(claim).toString());
             Thread.startVirtualThread(() -> host.send(serve)); // A hung host would block us.
-            served = follow(host, world, kept == null);
+            served = follow(host, demand, kept == null);
         }
     }
 
     /** Returns false if the host was gone before it took the step, unless it {@code mustServe}. */
-    private boolean follow(HostProcess host, World world, boolean mustServe) {
-        var link = new Bridge(exchange, host, world.layout().size());
+    private boolean follow(HostProcess host, Demand demand, boolean mustServe) {
+        var link = new Bridge(exchange, host, demand.world().layout().size());
         Thread watchdog = Thread.startVirtualThread(() -> watch(host, link));
         try {
             boolean serving = false;
             for (Message message = host.receive(); message != null; message = host.receive()) {
                 if (message instanceof Message.Retired(boolean reusable)) {
                     watchdog.interrupt();
-                    if (reusable) hosts.keep(world.hostName(), host);
+                    if (reusable) hosts.keep(demand, host);
                     else hosts.discard(host);
                     return true;
                 }
                 if (message instanceof Message.Serving(int port)) {
                     serving = true;
-                    supervisor.accept(Orders.pmixHost(host.name(), port));
+                    supervisor.accept(Orders.pmixHost(host.folder().name(), port));
                 }
                 if (message instanceof Message.Logged(String text))
                     supervisor.accept(Orders.note(text.stripTrailing()));

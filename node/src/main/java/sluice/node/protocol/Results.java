@@ -30,6 +30,7 @@ public final class Results {
         Instant at = Instant.ofEpochMilli(fields.u64());
         String cause = fields.text();
         String failure = fields.text();
+        String remark = fields.text();
         ExitStatus worst = fields.list(() -> exit(fields)).stream().reduce(ExitStatus.SUCCESS, ExitStatus::worse);
         return new NodeReport.StepEnded(
                 node,
@@ -38,7 +39,8 @@ public final class Results {
                 worst,
                 usage(node, fields),
                 cause.isEmpty() ? null : StopCause.valueOf(cause),
-                failure.isEmpty() ? null : failure);
+                failure.isEmpty() ? null : failure,
+                remark.isEmpty() ? null : remark);
     }
 
     /** The exit record of a step that was stopped before any task of it ran. */
@@ -46,6 +48,7 @@ public final class Results {
         return new FieldWriter()
                 .u64(at.toEpochMilli())
                 .text(cause.name())
+                .text("")
                 .text("")
                 .u32(0)
                 .u32(0)

@@ -7,6 +7,7 @@ import java.util.Map;
 import sluice.model.fields.FieldWriter;
 import sluice.model.step.Stdio;
 import sluice.model.user.ProcessLimit;
+import sluice.node.user.Owner;
 
 /**
  * All that a supervisor is told about its step, in the order in which native/supervisor/spec.c reads it. A text that is
@@ -27,7 +28,7 @@ public record Spec(
         Journaling journaling,
         ByteBuffer pmix,
         List<Task> tasks) {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /**
      * How the step is known on this machine.
@@ -41,12 +42,19 @@ public record Spec(
     /** A path, and what to say if it is of no use. */
     public record Target(String path, String message) {}
 
-    /** What all tasks run in. {@code pidVariable} names the variable that tells a task its own process id. */
+    /**
+     * What all tasks run in.
+     *
+     * @param directoryRemark for the exit record, if the directory is of no use
+     * @param pidVariable the variable that tells a task its own process id
+     */
     public record Setting(
+            Owner owner,
             int umask,
             List<ProcessLimit> limits,
             Target directory,
             String fallbackDirectory,
+            String directoryRemark,
             Target prolog,
             Target epilog,
             String pidVariable,
@@ -140,11 +148,12 @@ public record Spec(
     }
 
     private void putSetting(FieldWriter out) {
-        out.u32(setting.umask()).u32(setting.limits().size());
+        setting.owner().put(out).u32(setting.umask()).u32(setting.limits().size());
         setting.limits().forEach(limit -> out.u32(limit.resource()).u64(limit.value()));
         out.text(setting.directory().path())
                 .text(setting.fallbackDirectory())
-                .text(setting.directory().message());
+                .text(setting.directory().message())
+                .text(setting.directoryRemark());
         out.text(setting.prolog().path()).text(setting.prolog().message());
         out.text(setting.epilog().path()).text(setting.epilog().message());
         out.text(setting.pidVariable());

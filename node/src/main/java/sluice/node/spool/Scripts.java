@@ -9,11 +9,14 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.SequencedSet;
+import java.util.UUID;
 import java.util.stream.Stream;
+import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
 import sluice.model.text.Bytes;
+import sluice.node.user.Owner;
 
-/** The batch scripts as files, one for all the jobs that have the same content. Safe across threads. */
+/** The batch scripts as files, one for all of a user's jobs that have the same content. Safe across threads. */
 public final class Scripts {
     /** So many that no job runs are kept, for the next task of an array or the next job of a loop. */
     private static final int MAX_IDLE = 64;
@@ -21,12 +24,19 @@ public final class Scripts {
     /** Scripts test for this name to learn that they run under sbatch. */
     private static final String FILE_NAME = "slurm_script";
 
+    private static final String SALT = UUID.randomUUID().toString();
+
     private final Path folder;
     private final Map<BlobId, Integer> users = new HashMap<>();
     private final SequencedSet<BlobId> idle = new LinkedHashSet<>();
 
     public Scripts(Spool spool) throws IOException {
-        folder = Files.createDirectories(spool.root().resolve("scripts"));
+        folder = Access.passage(spool.root().resolve("scripts"));
+    }
+
+    /** What a user's copy of a script is called. Others see the name in ps, so it must not let them test a guess. */
+    public static BlobId copyOf(BlobId script, int uid) {
+        return new Blob(Bytes.of(SALT + uid + " " + script.hash())).id();
     }
 
     /** The file stays until this is matched by {@link #release}. */
@@ -36,15 +46,15 @@ public final class Scripts {
     }
 
     /** The file of a retained script. It is looked for each time, since a job may remove its own. */
-    public synchronized Path file(BlobId id, Bytes content) throws IOException {
+    public synchronized Path file(BlobId id, Bytes content, Owner owner) throws IOException {
         Path file = folder.resolve(id.hash()).resolve(FILE_NAME);
         if (Files.exists(file)) return file;
-        Files.createDirectories(folder.resolve(id.hash()));
+        Access.passage(folder.resolve(id.hash()));
         Path draft = folder.resolve("draft");
         Files.deleteIfExists(draft);
-        Files.write(draft, content.array());
-        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("r-x------"));
-        return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Access.set(Files.write(draft, content.array()), "r-x------");
+        return Files.move(owner.give(draft), file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     public synchronized void release(BlobId id) throws IOException {
@@ -61,7 +71,7 @@ public final class Scripts {
         }
     }
 
-    /** With whatever a job has put beside its script. */
+    /** With whatever a job of our own user has put beside its script. */
     private static void delete(Path entry) throws IOException {
         if (!Files.exists(entry)) return;
         try (Stream<Path> tree = Files.walk(entry)) {

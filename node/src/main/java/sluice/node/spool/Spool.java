@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -39,12 +38,11 @@ public final class Spool {
     private final String bootId;
 
     public Spool(Path folder, String bootId) throws IOException {
-        root = Files.createDirectories(folder).toRealPath();
+        root = Access.passage(folder).toRealPath();
         this.bootId = bootId;
-        // Whoever can reach a socket in here can run anything as us.
-        Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
-        Files.createDirectories(root.resolve(CLAIMS));
-        Files.createDirectories(root.resolve(SOCKETS));
+        // Whoever can use a socket of ours can run anything as us. The launcher's own is made with mode 0700.
+        Access.closedFolder(root.resolve(CLAIMS));
+        Access.closedFolder(root.resolve(SOCKETS));
     }
 
     public Path root() {

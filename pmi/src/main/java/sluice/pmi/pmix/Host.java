@@ -15,14 +15,16 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process that runs libpmix for one node: {@code Host LIBRARY HOST_NAME}, in a folder of its own. It says {@link #READY}
+ * The process that runs libpmix for one node: {@code Host LIBRARY HOST_NAME}, in a folder of its own, of which it need
+ * only be able to write {@link #WORK}. It says {@link #READY}
  * once its socket is there. If it fails, the cause is the last line on its standard error.
  *
  * <p>It serves one step at a time, since the clients of one server can read each other's keys, and takes another only after a
  * clean end. While it serves it needs no agent. Otherwise it exits when its agent goes or has long had no use for it, and takes
- * its folder along. The main thread owns all state; the others post to it.
+ * what it may of its folder along. The main thread owns all state; the others post to it.
  */
 public final class Host {
+    public static final String WORK = "work";
     public static final String SOCKET = "socket";
     public static final String READY = "ready";
 
@@ -34,7 +36,8 @@ public final class Host {
     private static final int MAX_STEPS = 200;
 
     private final Path folder = Path.of("").toAbsolutePath();
-    private final Path scratch = folder.resolve("step");
+    private final Path work = folder.resolve(WORK);
+    private final Path scratch = work.resolve("step");
 
     /** Its length is bounded, since each rank and the agent wait for their answers. */
     private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
@@ -49,7 +52,7 @@ public final class Host {
     }
 
     private Host(String library, String hostName) throws IOException {
-        server = new Server(new Library(library), hostName, folder, request -> tasks.add(() -> take(request)));
+        server = new Server(new Library(library), hostName, work, request -> tasks.add(() -> take(request)));
     }
 
     public static void main(String[] arguments) {
@@ -61,7 +64,8 @@ public final class Host {
     }
 
     private void run() throws IOException, InterruptedException {
-        var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(SOCKET));
+        var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(WORK + "/" + SOCKET));
         inBackground(() -> listen(listener));
         System.out.println(READY);
         if (System.out.checkError()) exit();
@@ -145,6 +149,7 @@ public final class Host {
 
     /** Finalizing the library can hang, and would do no more than this. */
     private void exit() {
+        Folders.remove(work);
         Folders.remove(folder);
         Runtime.getRuntime().halt(0);
     }
