@@ -10,7 +10,9 @@ import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.node.Member;
 import sluice.model.query.HistoryFilter;
+import sluice.model.refusal.Refused;
 import sluice.model.step.Reading;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
@@ -62,6 +64,9 @@ public interface Cluster {
 
     /** In the configuration's order. */
     List<NodeView> nodes();
+
+    /** The machines that have joined, by name; revoked ones too. */
+    List<Member> members();
 
     /** A batch job's script; for its owner and administrators, as is {@link #environment}. */
     Bytes script(JobId job);

@@ -63,14 +63,14 @@ final class Attendance {
     }
 
     /** To be called now and then. */
-    synchronized List<Overdue> sweep(Instant now) {
+    synchronized List<Overdue> sweep(Instant now, Duration extraGrace) {
         var overdue = new ArrayList<Overdue>();
         charges.forEach((work, charge) -> {
             Instant since = charge.unattendedSince;
             if (leases.containsKey(work) || (work.step() == null && leases.containsKey(charge.family)))
                 charge.unattendedSince = null;
             else if (since == null) charge.unattendedSince = now;
-            else if (!since.plus(GRACE).isAfter(now)) overdue.add(new Overdue(work, charge.owner));
+            else if (!since.plus(GRACE).plus(extraGrace).isAfter(now)) overdue.add(new Overdue(work, charge.owner));
         });
         return overdue;
     }

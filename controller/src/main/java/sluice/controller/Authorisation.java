@@ -15,6 +15,11 @@ final class Authorisation {
     static void check(Caller caller, Command<?> command) {
         boolean allowed = switch (command) {
             case Command.Submit _, Command.Foresee _, Command.Control _, Command.StartSteps _ -> true;
+            case Command.Enrol _,
+                    Command.Revoke _,
+                    Command.CreateNodes _,
+                    Command.DeleteNodes _,
+                    Command.Reconfigure _ -> caller.administrator();
             case Command.UpdateNodes _, Command.SavePartition _, Command.DeletePartition _ -> caller.administrator();
         };
         if (!allowed) throw Refusals.administratorsOnly("change nodes and partitions");

@@ -4,9 +4,12 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
 import sluice.api.Nodes;
@@ -15,14 +18,20 @@ import sluice.controller.mail.Mailer;
 import sluice.controller.writer.Writer;
 import sluice.core.schedule.View;
 import sluice.core.state.Decision;
+import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.blob.Blob;
 import sluice.model.command.Action;
 import sluice.model.command.Command;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
+import sluice.model.config.SlurmConf;
 import sluice.model.event.Event;
 import sluice.model.job.Job;
+import sluice.model.node.Epoch;
+import sluice.model.node.Member;
 import sluice.model.node.NodeReport;
+import sluice.model.node.Observation;
 import sluice.model.refusal.Refused;
 import sluice.model.step.Step;
 import sluice.model.user.Caller;
@@ -57,18 +66,26 @@ public final class Controller implements AutoCloseable {
     private final WriterLoop loop;
     private final Session.Services services;
     private final Object published = new Object();
+    private final Rereading rereading = new Rereading();
+    private final NodeWatch nodeWatch;
+    private final ClusterConfig startedWith;
+    private final long epoch;
     private volatile View view;
 
     /** Loads the state, and throws {@link StoreException} if it cannot. */
     public Controller(ClusterConfig config, Journal journal, History history, Nodes nodes, Users users) {
         this.nodes = nodes;
         contents = new RecentContent(history);
-        mailer = new Mailer(config);
+
         var writer = new Writer(config, journal, this::committed, WriterLoop.now(clock));
         view = writer.loaded();
+        epoch = beginEpoch(view.cluster(), journal);
+        startedWith = config;
+        mailer = new Mailer(() -> view.cluster().config());
         loop = new WriterLoop(writer, clock);
+        nodeWatch = new NodeWatch(nodes, () -> view.cluster(), loop::observe);
         services = new Session.Services(
-                loop, new Reads(() -> view, history, clock), contents, watchers, attendance, nodes, users);
+                loop, new Reads(() -> view, history, clock), contents, watchers, attendance, rereading, nodes, users);
         Snapshot loaded = view.cluster();
         loaded.jobs().forEach(attendance::track);
         loaded.steps()
@@ -77,18 +94,54 @@ public final class Controller implements AutoCloseable {
     }
 
     /**
+     * Says, before {@link #start}, where scontrol reconfigure gets the files from, and which nodes this machine's agent is
+     * to take on when they appear. The supplier throws {@link Refused} if the files are bad.
+     */
+    public void reconfigureFrom(Supplier<SlurmConf.Loaded> files, Predicate<NodeConfig> onThisMachine) {
+        rereading.from(files);
+        nodeWatch.hostHere(onThisMachine);
+    }
+
+    /**
      * Begins to decide. This machine's agent must have started: what fell due while no daemon ran leads to orders at
      * once, and is judged only after the reports that have come by now.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The sweep runs until it is shut down, and logs its own failures.
     public void start() {
+        nodeWatch.start(startedWith);
         loop.start();
         sweeper.scheduleWithFixedDelay(this::sweep, 0, SWEEP_INTERVAL.toSeconds(), TimeUnit.SECONDS);
     }
 
     /** Takes a node's report, from any thread, without waiting. */
     public void report(NodeReport report) {
+        if (report instanceof NodeReport.Inventory) nodeWatch.registered(report.node());
         loop.report(report);
+    }
+
+    /** Takes a member's heartbeat, without waiting. False if it counts as not responding, and must send an inventory. */
+    public boolean heard(String member) {
+        return nodeWatch.heard(member);
+    }
+
+    /** The member's one connection has closed, so it gets no new work until its next inventory. */
+    public void disconnected(String member) {
+        loop.observe(new Observation.Disconnected(member));
+    }
+
+    /** Higher than that of every controller that ran on this store before. */
+    public long epoch() {
+        return epoch;
+    }
+
+    public Optional<Member> member(String name) {
+        return Optional.ofNullable(view.cluster().member(name));
+    }
+
+    /** Whether a job of this user holds part of the node. */
+    public boolean hasWork(int uid, String name) {
+        Node node = view.cluster().node(name);
+        return node != null && node.tenants().stream().anyMatch(tenant -> tenant.uid() == uid);
     }
 
     /** Returns whether the inventories of all these nodes were committed within the time. */
@@ -114,32 +167,47 @@ public final class Controller implements AutoCloseable {
     public void close() {
         sweeper.shutdownNow();
         loop.close();
+        nodeWatch.close();
         mailer.close();
     }
 
+    private static long beginEpoch(Snapshot loaded, Journal journal) {
+        Epoch last = loaded.registry().get(Epoch.class, Epoch.KEY);
+        var next = new Epoch(last == null ? 1 : last.value() + 1);
+        journal.write(List.of(new Event.EntrySaved(next)));
+        journal.commit();
+        return next.value();
+    }
+
     private void committed(View next, Decision decision) {
+        Snapshot before = view.cluster();
         view = next;
+        nodeWatch.configure(before, next.cluster());
         for (Event event : decision.events()) {
             switch (event) {
                 case Event.BlobAdded(Blob blob) -> contents.keep(blob.id(), blob.content());
                 case Event.JobChanged(Job job) -> attendance.track(job);
                 case Event.StepChanged(Step step) ->
                     attendance.track(step, next.cluster().job(step.key().job()));
-                case Event.NodeResponded _ -> {
+                case Event.ContactChanged _ -> {
                     synchronized (published) {
                         published.notifyAll();
                     }
                 }
-                case Event.NodeChanged _, Event.PartitionsChanged _, Event.EntrySaved _, Event.EntryDeleted _ -> {}
+                default -> {}
             }
         }
         if (!decision.orders().isEmpty()) nodes.deliver(decision.orders(), contents);
+        nodeWatch.committed(before, next.cluster(), decision.events());
         watchers.wake(decision.events(), next.cluster());
         decision.letters().forEach(letter -> mailer.post(letter, clock.instant()));
     }
 
     private void sweep() {
-        for (Attendance.Overdue overdue : attendance.sweep(clock.instant())) {
+        // A command on a machine that is cut off cannot renew its lease, and a short cut must cost nothing.
+        Duration extraGrace =
+                nodeWatch.anyInDoubt() ? view.cluster().config().liveness().timeout() : Duration.ZERO;
+        for (Attendance.Overdue overdue : attendance.sweep(clock.instant(), extraGrace)) {
             LOG.log(System.Logger.Level.INFO, "Abandoning " + overdue.work() + ", whose srun or salloc has gone");
             try {
                 String requestId = "%012x/%s".formatted(clock.millis(), overdue.work());

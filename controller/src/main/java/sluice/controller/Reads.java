@@ -100,9 +100,10 @@ final class Reads {
                         node.status().outage(),
                         node.responding(),
                         allocated(node),
-                        node.tenants().stream()
-                                .map(tenant -> cluster.job(tenant.job()))
-                                .anyMatch(job -> job != null && job.ending() != null),
+                        !node.contact().stale().isEmpty()
+                                || node.tenants().stream()
+                                        .map(tenant -> cluster.job(tenant.job()))
+                                        .anyMatch(job -> job != null && job.ending() != null),
                         partitions.getOrDefault(node.name(), List.of()),
                         node.responding() ? agents.vitals(node.name()).orElse(null) : null))
                 .toList();

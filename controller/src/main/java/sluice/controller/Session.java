@@ -23,6 +23,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.node.Member;
 import sluice.model.query.HistoryFilter;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -45,6 +46,7 @@ final class Session implements Cluster {
             Nodes.Blobs contents,
             Watchers watchers,
             Attendance attendance,
+            Rereading rereading,
             Nodes nodes,
             Users users) {}
 
@@ -81,6 +83,9 @@ final class Session implements Cluster {
                 Integer.toString(caller.user().uid()),
                 command.getClass().getSimpleName(),
                 key);
+        if (command instanceof Command.Reconfigure)
+            return (R)
+                    services.rereading().reconfigure(read -> services.writer().call(requestId, caller, read));
         return (R) services.writer().call(requestId, caller, command);
     }
 
@@ -129,6 +134,11 @@ final class Session implements Cluster {
     @Override
     public List<NodeView> nodes() {
         return services.reads().nodes(services.nodes());
+    }
+
+    @Override
+    public List<Member> members() {
+        return services.reads().cluster().registry().all(Member.class);
     }
 
     @Override

@@ -12,6 +12,7 @@ import sluice.core.state.Snapshot;
 import sluice.model.event.Event;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
+import sluice.model.node.Contact;
 import sluice.model.step.Step;
 
 /**
@@ -67,7 +68,8 @@ final class Watchers {
         var changed = new HashSet<JobId>();
         for (Event event : events) {
             // A step may be waiting for that node.
-            if (event instanceof Event.NodeResponded) changed.addAll(byJob.keySet());
+            if (event instanceof Event.ContactChanged(var _, Contact contact)
+                    && contact.reach() == Contact.Reach.RESPONDING) changed.addAll(byJob.keySet());
             // If a step's job is no longer live, its end is among the events too.
             Job job = event instanceof Event.JobChanged(Job saved)
                     ? saved

@@ -20,6 +20,7 @@ import sluice.controller.writer.Writer;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.node.NodeReport;
+import sluice.model.node.Observation;
 import sluice.model.user.Caller;
 
 /**
@@ -57,6 +58,10 @@ final class WriterLoop implements AutoCloseable {
 
     void report(NodeReport report) {
         inbox.add(Optional.of(new Input.Report(report)));
+    }
+
+    void observe(Observation observation) {
+        inbox.add(Optional.of(new Input.Observed(observation)));
     }
 
     Reply call(String requestId, Caller caller, Command<?> command) {

@@ -2,6 +2,7 @@ package sluice.controller;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,7 @@ class AttendanceTest {
     }
 
     private List<JobRef> overdueAt(int seconds) {
-        return attendance.sweep(START.plusSeconds(seconds)).stream()
+        return attendance.sweep(START.plusSeconds(seconds), Duration.ZERO).stream()
                 .map(Attendance.Overdue::work)
                 .toList();
     }

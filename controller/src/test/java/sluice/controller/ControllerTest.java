@@ -94,7 +94,7 @@ class ControllerTest {
         var nodes = (Nodes) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Nodes.class},
-                (_, _, arguments) -> orders.addAll((List<?>) arguments[0]));
+                (_, method, arguments) -> method.getName().equals("deliver") && orders.addAll((List<?>) arguments[0]));
         try (var controller = new Controller(CONFIG, store.journal(), store.history(), nodes, null)) {
             controller.report(inventory(List.of(new NodeReport.StepEnded(
                     "n1", FIRST, LONG_AGO.plusSeconds(5), ExitStatus.SUCCESS, Usage.NONE, null, null))));

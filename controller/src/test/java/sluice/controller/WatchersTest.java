@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import sluice.api.Cluster;
 import sluice.model.event.Event;
 import sluice.model.job.JobId;
+import sluice.model.node.Contact;
 
 class WatchersTest {
     private static final JobId JOB = new JobId(1);
@@ -21,7 +22,7 @@ class WatchersTest {
         Cluster.Registration second = join("second", "one CPU");
         Cluster.Registration third = join("third", "one CPU");
         join("other", "a GPU");
-        watchers.wake(List.of(new Event.NodeResponded("n1")), null);
+        watchers.wake(List.of(new Event.ContactChanged("n1", Contact.of(Contact.Reach.RESPONDING))), null);
         assertEquals(List.of("first", "other"), woken.stream().sorted().toList());
         woken.clear();
         second.close();

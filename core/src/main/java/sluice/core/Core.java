@@ -1,7 +1,6 @@
 package sluice.core;
 
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +10,27 @@ import sluice.core.control.Controlling;
 import sluice.core.control.Past;
 import sluice.core.dependency.Dependencies;
 import sluice.core.lifecycle.Reconciling;
-import sluice.core.lifecycle.StepEnding;
 import sluice.core.lifecycle.StepStarting;
 import sluice.core.lifecycle.Timekeeping;
+import sluice.core.nodes.Membership;
+import sluice.core.nodes.Reconfiguring;
+import sluice.core.nodes.Reporting;
+import sluice.core.nodes.Unreachable;
 import sluice.core.schedule.Scheduler;
 import sluice.core.schedule.View;
 import sluice.core.state.Alarms;
 import sluice.core.state.Decision;
+import sluice.core.state.Node;
 import sluice.core.state.State;
 import sluice.core.state.Turn;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
 import sluice.model.event.SavedState;
+import sluice.model.node.Member;
 import sluice.model.node.NodeReport;
+import sluice.model.node.Observation;
 import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
 
@@ -43,11 +49,12 @@ public final class Core {
         state = new State(config, saved, now);
     }
 
-    /** The first input after loading. It names the nodes that registered with the state that this one replaces. */
-    public Decision recover(Collection<String> respondingNodes, Instant now) {
+    /** The first input after loading. It is given the nodes of the state that this one replaces, if there was one. */
+    public Decision recover(Iterable<Node> before, Instant now) {
         return turn(now, turn -> {
             Reconciling.dropUnknownNodes(turn);
-            Reconciling.resume(turn, respondingNodes);
+            Reconciling.resume(turn, before);
+            Reconfiguring.review(turn);
         });
     }
 
@@ -62,6 +69,11 @@ public final class Core {
                 case Command.Control control -> new Controlling(turn, caller, past).control(control);
                 case Command.StartSteps(List<Command.StepRequest> steps) -> StepStarting.start(turn, caller, steps);
                 case Command.UpdateNodes update -> Administering.updateNodes(turn, caller, update);
+                case Command.Enrol(Member member) -> Membership.enrol(turn, member);
+                case Command.Revoke(String member) -> Membership.revoke(turn, member);
+                case Command.CreateNodes(List<NodeConfig> nodes) -> Membership.create(turn, nodes);
+                case Command.DeleteNodes(List<String> nodes) -> Membership.delete(turn, nodes);
+                case Command.Reconfigure reconfigure -> Reconfiguring.apply(turn, reconfigure);
                 case Command.SavePartition save -> Administering.savePartition(turn, save);
                 case Command.DeletePartition(String name) -> Administering.deletePartition(turn, name);
             };
@@ -74,10 +86,15 @@ public final class Core {
     }
 
     public Decision hear(NodeReport report, Instant now) {
+        return turn(now, turn -> Reporting.hear(turn, report));
+    }
+
+    public Decision notice(Observation observation, Instant now) {
         return turn(now, turn -> {
-            switch (report) {
-                case NodeReport.Inventory inventory -> Reconciling.inventory(turn, inventory);
-                case NodeReport.StepEnded ended -> StepEnding.record(turn, ended);
+            switch (observation) {
+                case Observation.Disconnected(String node) -> Unreachable.disconnected(turn, node);
+                case Observation.Silent(String node) -> Unreachable.silent(turn, node);
+                case Observation.Dead(String node) -> Unreachable.dead(turn, node);
             }
         });
     }
@@ -86,6 +103,8 @@ public final class Core {
     public Decision advance(Instant now) {
         return turn(now, turn -> {
             Timekeeping.catchUp(turn);
+            Unreachable.settle(turn);
+            Reconfiguring.releaseRetired(turn);
             Dependencies.settle(turn);
             scheduler.schedule(turn);
         });
@@ -96,6 +115,11 @@ public final class Core {
         Instant pass = scheduler.nextDue(state);
         Alarms.Alarm alarm = state.alarms().next();
         return alarm != null && (pass == null || alarm.at().isBefore(pass)) ? alarm.at() : pass;
+    }
+
+    /** The configuration as the files last gave it. */
+    public ClusterConfig configured() {
+        return state.configured();
     }
 
     public View view() {

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
@@ -19,6 +21,7 @@ import sluice.api.Nodes;
 import sluice.api.StepChannel;
 import sluice.api.Vitals;
 import sluice.api.mpi.MpiChannel;
+import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
@@ -47,12 +50,16 @@ public final class Agent implements Nodes, AutoCloseable {
     private final Map<StepPlace, Supervision> steps = new ConcurrentHashMap<>();
     private final ExecutorService janitor = Executors.newVirtualThreadPerTaskExecutor();
 
+    private final Set<String> hosted = new ConcurrentSkipListSet<>();
+    private volatile ClusterConfig config = ClusterConfig.DEFAULTS;
+
     // Guarded by this, which is never held while a report is made.
     private @Nullable Machine machine;
     private boolean closed;
 
     public Agent(AgentSettings settings) {
         this.settings = settings;
+        settings.nodes().forEach(node -> hosted.add(node.name()));
     }
 
     /** Adopts what the spool holds, and reports one inventory a node before anything else. Reports come on any thread. */
@@ -117,6 +124,49 @@ public final class Agent implements Nodes, AutoCloseable {
                             endedOn.getOrDefault(name, List.of())));
         }
         adopted.forEach(Supervision::start);
+    }
+
+    @Override
+    public void configure(ClusterConfig newConfig) {
+        config = newConfig;
+    }
+
+    /** The configuration last given, from which hooks and confinement take their settings. */
+    public ClusterConfig config() {
+        return config;
+    }
+
+    @Override
+    public void recall(String node) {
+        hosted.add(node);
+        started().reports().accept(inventory(node));
+    }
+
+    /** What each of its nodes has now. */
+    public List<NodeReport.Inventory> inventories() {
+        return hosted.stream().map(this::inventory).toList();
+    }
+
+    /** Waits for a delivery that is under way. */
+    public synchronized NodeReport.Inventory inventory(String node) {
+        List<StepKey> live = new ArrayList<>();
+        List<NodeReport.StepEnded> ended = new ArrayList<>();
+        steps.forEach((place, step) -> {
+            if (!place.node().equals(node)) return;
+            NodeReport.StepEnded end = step.ended();
+            if (end == null) live.add(place.key());
+            else ended.add(end);
+        });
+        return new NodeReport.Inventory(node, settings.bootId(), live, ended);
+    }
+
+    /** Whether the step was launched on the node, and is not yet forgotten. */
+    public boolean knows(StepKey step, String node) {
+        return steps.containsKey(new StepPlace(node, step));
+    }
+
+    private synchronized Machine started() {
+        return Objects.requireNonNull(machine, "the agent has not started");
     }
 
     @Override

@@ -210,6 +210,7 @@ abstract class Testbed {
     List<NodeReport.StepEnded> endsOf(NodeOrder step) {
         return reports.stream()
                 .flatMap(report -> switch (report) {
+                    case NodeReport.Unhealthy _ -> Stream.empty();
                     case NodeReport.Inventory inventory -> inventory.ended().stream();
                     case NodeReport.StepEnded ended -> Stream.of(ended);
                 })

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import sluice.core.state.Decision;
 import sluice.model.config.ClusterConfig;
 
@@ -23,7 +24,7 @@ public final class Mailer implements AutoCloseable {
     private static final List<String> USUAL_PROGRAMS = List.of("/bin/mail", "/usr/bin/mail");
     private static final System.Logger LOG = System.getLogger(Mailer.class.getName());
 
-    private final ClusterConfig config;
+    private final Supplier<ClusterConfig> config;
     private final ThreadPoolExecutor sender = new ThreadPoolExecutor(
             0,
             1,
@@ -34,12 +35,12 @@ public final class Mailer implements AutoCloseable {
             (_, _) -> LOG.log(
                     System.Logger.Level.WARNING, "A mail was dropped: " + MAX_WAITING + " are waiting for MailProg"));
 
-    public Mailer(ClusterConfig config) {
+    public Mailer(Supplier<ClusterConfig> config) {
         this.config = config;
     }
 
     public void post(Decision.Letter letter, Instant now) {
-        Message.of(letter, config.name(), now).ifPresent(message -> sender.execute(() -> send(message)));
+        Message.of(letter, config.get().name(), now).ifPresent(message -> sender.execute(() -> send(message)));
     }
 
     @Override
@@ -48,7 +49,7 @@ public final class Mailer implements AutoCloseable {
     }
 
     private void send(Message message) {
-        String program = config.mailProgram();
+        String program = config.get().mailProgram();
         if (program == null)
             program = USUAL_PROGRAMS.stream()
                     .filter(path -> Files.isExecutable(Path.of(path)))

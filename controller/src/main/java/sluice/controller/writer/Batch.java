@@ -14,6 +14,7 @@ import sluice.model.job.JobRef;
 import sluice.model.job.JobState;
 import sluice.model.job.Mail;
 import sluice.model.node.NodeReport;
+import sluice.model.node.Observation;
 import sluice.model.refusal.Refused;
 import sluice.store.Journal;
 
@@ -32,6 +33,7 @@ final class Batch {
     void decide(Core core, Input input) {
         switch (input) {
             case Input.Report(NodeReport report) -> add(core.hear(report, now));
+            case Input.Observed(Observation observation) -> add(core.notice(observation, now));
             case Input.Request request -> {
                 try {
                     Reply reply = journal.replyTo(request.id()).orElseGet(() -> execute(core, request));

@@ -4,6 +4,8 @@ import java.util.concurrent.CompletableFuture;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.node.NodeReport;
+import sluice.model.node.Observation;
+import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
 
 /** Something for the core to decide. */
@@ -12,4 +14,6 @@ public sealed interface Input {
     record Request(String id, Caller caller, Command<?> command, CompletableFuture<Reply> answer) implements Input {}
 
     record Report(NodeReport report) implements Input {}
+
+    record Observed(Observation observation) implements Input {}
 }

@@ -5,18 +5,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.Core;
 import sluice.core.schedule.View;
+import sluice.core.state.Node;
+import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
-import sluice.model.node.NodeReport;
+import sluice.model.event.SavedState;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
@@ -34,10 +34,8 @@ public final class Writer {
     private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
     private static final System.Logger LOG = System.getLogger(Writer.class.getName());
 
-    private final ClusterConfig config;
     private final Journal journal;
     private final Outlet outlet;
-    private final Set<String> responding = new LinkedHashSet<>();
     /** Inputs to try again: the reports of a failed batch, which nodes send only once, and all beside a culprit. */
     private final List<Input> carried = new ArrayList<>();
     /** Requests whose batch failed, and which may or may not be in the store. */
@@ -45,6 +43,11 @@ public final class Writer {
 
     /** The replies to those of them that the store turned out to have. By identity: hashing a whole job is slow. */
     private final IdentityHashMap<Input.Request, Reply> accepted = new IdentityHashMap<>();
+
+    /** What is not stored, as of the last commit: the files' configuration, and which nodes are in touch. */
+    private ClusterConfig config;
+
+    private Iterable<Node> nodes = List.of();
 
     private @Nullable Core core;
     private boolean recovered;
@@ -77,7 +80,7 @@ public final class Writer {
         Input deciding = null;
         try {
             live = core != null ? core : reload(now);
-            if (!recovered) batch.add(live.recover(responding, now));
+            if (!recovered) batch.add(live.recover(nodes, now));
             for (Input input : all) {
                 deciding = input;
                 batch.decide(live, input);
@@ -91,20 +94,23 @@ public final class Writer {
         }
         recovered = true;
         retryAt = null;
-        for (Input input : all) {
-            if (input instanceof Input.Report(NodeReport.Inventory inventory)) responding.add(inventory.node());
-        }
-        outlet.committed(live.view(), batch.decision());
+        View view = live.view();
+        config = live.configured();
+        nodes = view.cluster().nodes();
+        outlet.committed(view, batch.decision());
         batch.answer();
         settleDoubts(true);
     }
 
     private Core reload(Instant now) {
-        Core loaded = new Core(config, journal.load(), now);
+        SavedState saved = journal.load();
         for (Input.Request request : inDoubt.keySet()) {
             journal.replyTo(request.id())
                     .ifPresentOrElse(reply -> accepted.put(request, reply), () -> accepted.remove(request));
+            if (accepted.containsKey(request) && request.command() instanceof Command.Reconfigure reconfigure)
+                config = Objects.requireNonNull(reconfigure.files());
         }
+        var loaded = new Core(config, saved, now);
         core = loaded;
         recovered = false;
         return loaded;

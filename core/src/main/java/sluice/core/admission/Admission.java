@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.layout.StepLayout;
 import sluice.core.lifecycle.Refusals;
@@ -78,6 +79,20 @@ public final class Admission {
         if (overLimit != null)
             warnings.add(overLimit.cause() + " The job will wait until that changes. " + overLimit.remedy());
         return admitted;
+    }
+
+    /** The fewest nodes that a waiting job needs of the cluster as it is now; as before, if no number would do. */
+    public static int leastNodesNow(Snapshot cluster, Job job) {
+        List<Partition> partitions = job.spec().partitions().stream()
+                .flatMap(name -> Stream.ofNullable(cluster.partition(name)))
+                .toList();
+        try {
+            return partitions.isEmpty()
+                    ? job.leastNodes()
+                    : new Feasibility(cluster, partitions).leastNodes(job.spec().resources());
+        } catch (Refused _) {
+            return job.leastNodes();
+        }
     }
 
     private static List<Partition> partitions(JobSpec spec, Snapshot cluster) {

@@ -2,9 +2,11 @@ package sluice.core.control;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.nodes.Reporting;
 import sluice.core.state.Node;
 import sluice.core.state.Turn;
 import sluice.model.command.Command;
@@ -12,6 +14,8 @@ import sluice.model.command.Reply;
 import sluice.model.config.Partition;
 import sluice.model.event.EditedPartitions;
 import sluice.model.event.Event;
+import sluice.model.node.Contact;
+import sluice.model.node.Member;
 import sluice.model.node.NodeStatus;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -29,6 +33,13 @@ public final class Administering {
             statuses.add(node.status().withOutage(outage(turn, caller, node, command)));
         }
         statuses.forEach(status -> turn.emit(new Event.NodeChanged(status)));
+        if (command.change() == Command.NodeChange.RESUME) {
+            // A node that is still silent gets SlurmdTimeout anew.
+            command.nodes().stream()
+                    .filter(name ->
+                            Objects.requireNonNull(turn.cluster().node(name)).isSilent())
+                    .forEach(name -> turn.emit(new Event.ContactChanged(name, Contact.AWAITED)));
+        }
         if (command.change() == Command.NodeChange.DOWN) {
             command.nodes()
                     .forEach(node ->
@@ -84,17 +95,42 @@ public final class Administering {
                     "Node " + node.name() + " is in service.",
                     "sinfo -R lists those that are not.");
         }
-        if (command.change() == Command.NodeChange.RESUME) return null;
+        if (command.change() == Command.NodeChange.RESUME) {
+            checkFitToResume(turn, node);
+            return null;
+        }
         if (reason == null || reason.isBlank()) {
             throw new Refused(Code.BAD_VALUE, "Taking a node out of service needs a reason.", "Add Reason=TEXT.");
         }
         boolean down = command.change() == Command.NodeChange.DOWN || (old != null && old.down());
-        return new NodeStatus.Outage(down, reason, caller.user(), turn.now());
+        // A new reason for an outage does not change what ends it.
+        boolean same = old != null
+                && (command.change() == Command.NodeChange.REASON || old.cause() == NodeStatus.Cause.REVOCATION)
+                && old.cause() != NodeStatus.Cause.HARDWARE;
+        NodeStatus.Cause cause = old != null && same ? old.cause() : NodeStatus.Cause.ADMINISTRATOR;
+        return new NodeStatus.Outage(down, reason, caller.user(), turn.now(), cause);
+    }
+
+    private static void checkFitToResume(Turn turn, Node node) {
+        Member member = turn.cluster().member(node.name());
+        if (member != null && member.revoked()) {
+            throw new Refused(
+                    Code.INVALID_NODE_STATE,
+                    "Node " + node.name() + " was revoked.",
+                    "Join it again, with a new token.");
+        }
+        String shortfall = Reporting.shortfall(turn.config(), node.config(), node.status());
+        if (shortfall != null) {
+            throw new Refused(
+                    Code.INVALID_NODE_STATE,
+                    "Node " + node.name() + " has less than is configured: " + shortfall + ".",
+                    "Correct its NodeName line, and run scontrol reconfigure.");
+        }
     }
 
     private static Reply.Done replace(Turn turn, List<Partition> partitions) {
         turn.emit(new Event.PartitionsChanged(
-                new EditedPartitions(turn.state().configuredPartitions(), List.copyOf(partitions))));
+                new EditedPartitions(turn.state().configured().partitions(), List.copyOf(partitions))));
         return new Reply.Done();
     }
 }

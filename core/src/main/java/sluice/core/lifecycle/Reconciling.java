@@ -1,9 +1,10 @@
 package sluice.core.lifecycle;
 
-import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import sluice.core.state.Node;
 import sluice.core.state.Turn;
 import sluice.model.event.Event;
@@ -11,54 +12,52 @@ import sluice.model.job.Hold;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Run;
+import sluice.model.node.Member;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
-import sluice.model.node.NodeStatus;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
-import sluice.model.user.User;
 
-/** Squares the state with what the nodes really have, after either side has restarted. */
+/** Squares the state with what the nodes really have, after either side has restarted or they have lost touch. */
 public final class Reconciling {
-    private static final User SYSTEM = new User(0, "root", 0, "root");
-
     private Reconciling() {}
 
-    public static void inventory(Turn turn, NodeReport.Inventory inventory) {
-        Node node = turn.cluster().node(inventory.node());
-        if (node == null) return;
-        String name = node.name();
-        boolean rebooted = node.status().bootId() != null
-                && !inventory.bootId().equals(node.status().bootId());
+    /** Returns the steps that run on the node and should not, having ordered them killed. */
+    public static Set<StepKey> inventory(
+            Turn turn, String node, boolean rebooted, List<StepKey> live, List<NodeReport.StepEnded> ended) {
         // Work that finished before the reboot keeps its result; only then is the rest given up.
-        inventory.ended().stream().filter(end -> !StepEnding.wasLost(end)).forEach(end -> StepEnding.record(turn, end));
-        if (rebooted) loseAll(turn, name, "Node " + name + " was restarted while it ran.");
-        inventory.ended().stream().filter(StepEnding::wasLost).forEach(end -> StepEnding.record(turn, end));
-        Set<StepKey> live = Set.copyOf(inventory.live());
-        for (Step step : stepsOn(turn, name)) {
+        ended.stream().filter(end -> !StepEnding.wasLost(end)).forEach(end -> StepEnding.record(turn, end));
+        if (rebooted) loseStarted(turn, node, "Node " + node + " was restarted while it ran.");
+        ended.stream().filter(StepEnding::wasLost).forEach(end -> StepEnding.record(turn, end));
+
+        Set<StepKey> running = Set.copyOf(live);
+        for (Step step : stepsOn(turn, node)) {
             // Claims do not survive a reboot, so launching again could run it twice.
             if (rebooted)
-                StepEnding.record(turn, NodeReport.StepEnded.without(name, step.key(), turn.now(), StopCause.LOST));
-            else remind(turn, step, name, live.contains(step.key()));
+                StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), StopCause.LOST));
+            else remind(turn, step, node, running.contains(step.key()));
         }
-        for (StepKey key : inventory.live()) {
-            if (turn.cluster().step(key) == null) turn.order(new NodeOrder.Stop(name, key, StopCause.ABANDONED));
+        var stale = new LinkedHashSet<StepKey>();
+        for (StepKey key : live) {
+            Step step = turn.cluster().step(key);
+            if (step == null || !step.unfinished().contains(node)) stale.add(key);
         }
-        NodeStatus status = node.status().withBootId(inventory.bootId());
-        String drainReason = node.config().drainReason();
-        if (node.status().bootId() == null && drainReason != null) {
-            status = status.withOutage(new NodeStatus.Outage(false, drainReason, SYSTEM, turn.now()));
-        }
-        if (!status.equals(node.status())) turn.emit(new Event.NodeChanged(status));
-        turn.emit(new Event.NodeResponded(name));
+        kill(turn, node, stale);
+        return stale;
     }
 
-    /** After a reload of the state, for nodes that registered before it: orders may have been dropped with the old one. */
-    public static void resume(Turn turn, Collection<String> respondingNodes) {
-        for (String node : respondingNodes) {
-            stepsOn(turn, node).forEach(step -> remind(turn, step, node, false));
-            turn.emit(new Event.NodeResponded(node));
+    /** After a reload of the state, for the nodes as they were before it: orders may have been dropped with the old one. */
+    public static void resume(Turn turn, Iterable<Node> before) {
+        for (Node old : before) {
+            Node node = turn.cluster().node(old.name());
+            if (node == null || node.status().bootId() == null || node.contact().equals(old.contact())) continue;
+            Member member = turn.cluster().member(node.name());
+            if (member != null && member.revoked()) continue;
+            turn.emit(new Event.ContactChanged(node.name(), old.contact()));
+            if (!old.responding()) continue;
+            stepsOn(turn, node.name()).forEach(step -> remind(turn, step, node.name(), false));
+            kill(turn, node.name(), old.contact().stale());
         }
     }
 
@@ -89,12 +88,29 @@ public final class Reconciling {
 
     /** Ends every job on the node, and requeues those that allow it. One with --no-kill loses only the node. */
     public static void loseAll(Turn turn, String node, String cause) {
+        lose(turn, node, cause, _ -> true);
+    }
+
+    /** The same, but for the jobs that only wait for the node to boot. */
+    public static void loseStarted(Turn turn, String node, String cause) {
+        lose(turn, node, cause, _ -> true);
+    }
+
+    /** The steps whose end the node has yet to report. */
+    public static List<Step> stepsOn(Turn turn, String node) {
+        return Objects.requireNonNull(turn.cluster().node(node)).tenants().stream()
+                .flatMap(tenant -> turn.cluster().stepsOf(tenant.job()).stream())
+                .filter(step -> step.unfinished().contains(node))
+                .toList();
+    }
+
+    private static void lose(Turn turn, String node, String cause, Predicate<Run> affected) {
         for (Node.Tenant tenant :
                 Objects.requireNonNull(turn.cluster().node(node)).tenants()) {
             Job job = turn.cluster().job(tenant.job());
             if (job == null) continue;
             Run run = job.run();
-            if (run == null || run.leaving().contains(node)) continue;
+            if (run == null || run.leaving().contains(node) || !affected.test(run)) continue;
             if (job.spec().survivesNodeFailure() && Shrinking.canSpare(job, List.of(node))) {
                 Shrinking.release(turn, job, List.of(node), StopCause.NODE_FAILURE);
             } else {
@@ -103,15 +119,12 @@ public final class Reconciling {
         }
     }
 
+    private static void kill(Turn turn, String node, Set<StepKey> stale) {
+        stale.forEach(key -> turn.order(new NodeOrder.Stop(node, key, StopCause.ABANDONED)));
+    }
+
     private static void remind(Turn turn, Step step, String node, boolean knownToRun) {
         Starting.remind(
                 turn, Objects.requireNonNull(turn.cluster().job(step.key().job())), step, node, knownToRun);
-    }
-
-    private static List<Step> stepsOn(Turn turn, String node) {
-        return Objects.requireNonNull(turn.cluster().node(node)).tenants().stream()
-                .flatMap(tenant -> turn.cluster().stepsOf(tenant.job()).stream())
-                .filter(step -> step.unfinished().contains(node))
-                .toList();
     }
 }

@@ -5,17 +5,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sluice.model.config.NodeConfig;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Phase;
+import sluice.model.node.Contact;
+import sluice.model.node.Hardware;
 import sluice.model.node.NodeStatus;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Resources;
 
 /** A node, and the shares of the jobs that are on it. */
 @RecordBuilder
-public record Node(int index, NodeConfig config, NodeStatus status, boolean responding, List<Tenant> tenants)
+public record Node(int index, NodeConfig config, NodeStatus status, Contact contact, List<Tenant> tenants)
         implements NodeBuilder.With {
     /** How long a job without a limit is taken to run, so that plans can still order it. */
     public static final Duration HORIZON = Duration.ofDays(365);
@@ -34,7 +37,30 @@ public record Node(int index, NodeConfig config, NodeStatus status, boolean resp
     }
 
     public boolean takesJobs() {
-        return responding && status.outage() == null;
+        return responding() && status.outage() == null && contact.stale().isEmpty();
+    }
+
+    /** False if power saving would have to turn it on for a job. */
+    public boolean isAwake() {
+        return true;
+    }
+
+    /** Whether its agent has registered, and is still heard. */
+    public boolean responding() {
+        return contact.reach() == Contact.Reach.RESPONDING;
+    }
+
+    /** Whether it has been missed, and not merely awaited. */
+    public boolean isSilent() {
+        return contact.reach() == Contact.Reach.SILENT || contact.reach() == Contact.Reach.DEAD;
+    }
+
+    public boolean isDown() {
+        return status.outage() != null && status.outage().down();
+    }
+
+    public @Nullable String hardwareWarning() {
+        return status.hardware() == null ? null : Hardware.warning(config, status.hardware());
     }
 
     Node plus(Tenant tenant) {

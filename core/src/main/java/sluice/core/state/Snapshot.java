@@ -12,11 +12,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.Run;
+import sluice.model.node.Contact;
+import sluice.model.node.Member;
+import sluice.model.node.NodeStatus;
 import sluice.model.resource.NodeShare;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
@@ -71,6 +75,10 @@ public record Snapshot(
         return index == null ? null : nodes.get(index);
     }
 
+    public @Nullable Member member(String name) {
+        return registry.get(Member.class, name);
+    }
+
     public @Nullable Partition partition(String name) {
         for (Partition partition : config.partitions()) if (partition.name().equals(name)) return partition;
         return null;
@@ -102,6 +110,23 @@ public record Snapshot(
         if (step.ending() == null) live.add(step);
         live.sort(Comparator.comparing(each -> each.key().step()));
         return withSteps(live.isEmpty() ? steps.without(id) : steps.with(id, List.copyOf(live)));
+    }
+
+    /** The snapshot under another configuration. A node that stays keeps its status and its tenants, but not its index. */
+    Snapshot under(ClusterConfig next) {
+        IdMap<Node> kept = IdMap.empty();
+        var index = new HashMap<String, Integer>();
+        for (NodeConfig each : next.nodes()) {
+            Node old = node(each.name());
+            int place = index.size();
+            index.put(each.name(), place);
+            kept = kept.with(
+                    place,
+                    old == null
+                            ? new Node(place, each, NodeStatus.fresh(each), Contact.AWAITED, List.of())
+                            : old.withIndex(place).withConfig(each));
+        }
+        return withConfig(next).withNodes(kept).withNodeIndex(Map.copyOf(index));
     }
 
     Snapshot withNode(String name, UnaryOperator<Node> change) {

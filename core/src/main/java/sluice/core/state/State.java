@@ -1,55 +1,53 @@
 package sluice.core.state;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import sluice.model.config.ClusterConfig;
-import sluice.model.config.NodeConfig;
-import sluice.model.config.Partition;
 import sluice.model.event.EditedPartitions;
 import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.job.Job;
 import sluice.model.job.Phase;
+import sluice.model.node.Contact;
+import sluice.model.node.ExtraNode;
 import sluice.model.node.NodeStatus;
 import sluice.model.step.Step;
 
 /** The snapshot and the indexes that follow from it. One thread owns it, and only {@link #apply} changes it. */
 public final class State {
-    private final List<Partition> configuredPartitions;
     private final ReadyQueue ready = new ReadyQueue();
     private final Dependents dependents = new Dependents();
     private final Alarms alarms = new Alarms();
+    private final Set<String> unreachable = new TreeSet<>();
+    private List<String> retired = List.of();
+    private ClusterConfig configured;
+    private @Nullable EditedPartitions edits;
     private Snapshot snapshot;
     private long opportunities;
 
     /** Recovery takes the usual path: what was saved is applied as events. */
     public State(ClusterConfig config, SavedState saved, Instant now) {
-        configuredPartitions = config.partitions();
-        IdMap<Node> nodes = IdMap.empty();
-        var nodeIndex = new HashMap<String, Integer>();
-        for (NodeConfig node : config.nodes()) {
-            int index = nodeIndex.size();
-            nodeIndex.put(node.name(), index);
-            nodes = nodes.with(index, new Node(index, node, new NodeStatus(node.name(), null, null), false, List.of()));
-        }
+        configured = config;
         snapshot = new Snapshot(
                 config,
                 IdMap.empty(),
                 IdMap.empty(),
                 IdMap.empty(),
-                nodes,
-                Map.copyOf(nodeIndex),
+                IdMap.empty(),
+                Map.of(),
                 Map.of(),
                 Registry.EMPTY,
                 saved.lastJobId());
         saved.entries().forEach(entry -> apply(new Event.EntrySaved(entry), now));
-        EditedPartitions edits = saved.partitions();
-        if (edits != null && edits.configured().equals(configuredPartitions))
-            apply(new Event.PartitionsChanged(edits), now);
+        edits = saved.partitions();
+        apply(new Event.Configured(config), now);
         saved.nodes().forEach(node -> apply(new Event.NodeChanged(node), now));
         saved.jobs().forEach(job -> apply(new Event.JobChanged(job), now));
         saved.steps().forEach(step -> apply(new Event.StepChanged(step), now));
@@ -71,8 +69,25 @@ public final class State {
         return alarms;
     }
 
-    public List<Partition> configuredPartitions() {
-        return configuredPartitions;
+    /** As the files have it: without dynamic nodes, and without scontrol's edits. */
+    public ClusterConfig configured() {
+        return configured;
+    }
+
+    public boolean hasEditedPartitions() {
+        return edits != null
+                && !edits.equals(EditedPartitions.NONE)
+                && edits.configured().equals(configured.partitions());
+    }
+
+    /** The nodes that are silent, or that are down and not responding. */
+    public List<String> unreachable() {
+        return List.copyOf(unreachable);
+    }
+
+    /** The nodes that the files have dropped, and that stay for their jobs. */
+    public List<String> retired() {
+        return retired;
     }
 
     /** Counts the changes after which a job might start. While it stands still, a pass would find nothing new. */
@@ -86,18 +101,39 @@ public final class State {
             case Event.StepChanged(Step step) -> snapshot = snapshot.with(step);
             case Event.BlobAdded _ -> {}
             case Event.NodeChanged(NodeStatus status) -> changeNode(status.name(), node -> node.withStatus(status));
-            case Event.NodeResponded(String name) -> changeNode(name, node -> node.withResponding(true));
+            case Event.ContactChanged(String name, Contact contact) ->
+                changeNode(name, node -> node.withContact(contact));
             case Event.EntrySaved(Entry entry) ->
                 changeRegistry(snapshot.registry().with(entry));
             case Event.EntryDeleted(Entry entry) ->
                 changeRegistry(snapshot.registry().without(entry));
             case Event.PartitionsChanged(EditedPartitions partitions) -> {
-                snapshot = snapshot.withConfig(snapshot.config().withPartitions(partitions.edited()));
-                ready.clear();
-                snapshot.jobs().forEach(job -> enqueueIfReady(job, now));
-                opportunities++;
+                edits = partitions;
+                recompose(now);
+            }
+            case Event.Configured(ClusterConfig files) -> {
+                configured = files;
+                recompose(now);
             }
         }
+    }
+
+    private void recompose(Instant now) {
+        List<ExtraNode> extras = snapshot.registry().all(ExtraNode.class);
+        Duration overTimeLimit = snapshot.config().overTimeLimit();
+        snapshot = snapshot.under(Roster.compose(configured, hasEditedPartitions() ? edits : null, extras));
+        retired = extras.stream()
+                .filter(extra -> extra.source() == ExtraNode.Source.RETIRED)
+                .map(ExtraNode::name)
+                .filter(name -> configured.nodes().stream()
+                        .noneMatch(node -> node.name().equals(name)))
+                .toList();
+        unreachable.removeIf(name -> snapshot.node(name) == null);
+        if (!overTimeLimit.equals(configured.overTimeLimit()))
+            snapshot.jobs().forEach(job -> alarms.reset(job, snapshot.config(), now));
+        ready.clear();
+        snapshot.jobs().forEach(job -> enqueueIfReady(job, now));
+        opportunities++;
     }
 
     private void replace(Job job, Instant now) {
@@ -126,6 +162,9 @@ public final class State {
 
     private void changeNode(String name, UnaryOperator<Node> change) {
         snapshot = snapshot.withNode(name, change);
+        Node node = snapshot.node(name);
+        if (node != null && (node.isSilent() || (node.isDown() && !node.responding()))) unreachable.add(name);
+        else unreachable.remove(name);
         opportunities++;
     }
 }

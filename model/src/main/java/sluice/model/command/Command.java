@@ -4,11 +4,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sluice.model.array.ArraySpec;
 import sluice.model.blob.Blob;
+import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.dependency.Dependency;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
+import sluice.model.node.Member;
 import sluice.model.step.StepSpec;
 
 /** A change that a caller asks for, with the type of its reply. */
@@ -39,6 +42,21 @@ public sealed interface Command<R extends Reply> {
 
     record UpdateNodes(
             List<String> nodes, NodeChange change, @Nullable String reason) implements Command<Reply.Done> {}
+
+    /** Let a machine in under a name that no running node has. With the same key again, only its grants change. */
+    record Enrol(Member member) implements Command<Reply.Done> {}
+
+    record Revoke(String member) implements Command<Reply.Done> {}
+
+    /** Add nodes that slurm.conf does not name, for machines to join as. */
+    record CreateNodes(List<NodeConfig> nodes) implements Command<Reply.Done> {}
+
+    record DeleteNodes(List<String> nodes) implements Command<Reply.Done> {}
+
+    /** Read the configuration again. The controller does the reading, and fills in both components. */
+    record Reconfigure(@Nullable ClusterConfig files, List<String> warnings) implements Command<Reply.Reconfigured> {
+        public static final Reconfigure FROM_FILES = new Reconfigure(null, List.of());
+    }
 
     /** Create a partition, or replace the one of its name. */
     record SavePartition(Partition partition, boolean create) implements Command<Reply.Done> {}

@@ -18,6 +18,8 @@ public sealed interface Reply {
     /** {@code start} is when the running jobs' limits leave room for it. */
     record Forecast(JobId id, Instant start, Allocation allocation, List<String> warnings) implements Reply {}
 
+    record Reconfigured(List<String> warnings) implements Reply {}
+
     record Failures(List<Failure> failures) implements Reply {}
 
     record StepsStarted(List<Step> steps) implements Reply {}

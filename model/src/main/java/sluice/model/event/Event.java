@@ -1,7 +1,9 @@
 package sluice.model.event;
 
 import sluice.model.blob.Blob;
+import sluice.model.config.ClusterConfig;
 import sluice.model.job.Job;
+import sluice.model.node.Contact;
 import sluice.model.node.NodeStatus;
 import sluice.model.step.Step;
 
@@ -16,7 +18,10 @@ public sealed interface Event {
     record NodeChanged(NodeStatus status) implements Event {}
 
     /** Not stored: every node registers again after a restart. */
-    record NodeResponded(String node) implements Event {}
+    record ContactChanged(String node, Contact contact) implements Event {}
+
+    /** These files are in force, with the nodes that the entries add to them. Not stored: they are read at each start. */
+    record Configured(ClusterConfig files) implements Event {}
 
     /** It takes the place of any entry of the same class and key. */
     record EntrySaved(Entry entry) implements Event {}

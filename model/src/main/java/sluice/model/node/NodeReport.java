@@ -3,6 +3,7 @@ package sluice.model.node;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sluice.model.config.NodeConfig;
 import sluice.model.job.ExitStatus;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
@@ -13,13 +14,30 @@ public sealed interface NodeReport {
     String node();
 
     /**
-     * A node's first report, after it or the controller has started. A step that it should have and does not list is
+     * A node's first report, after it or the controller has started, or they have lost touch. A step that it should have and does not list is
      * launched again if the boot is the same, and is lost if not.
      *
      * @param live the steps whose supervisors are alive
      * @param ended the steps that have ended or were lost, and are not yet forgotten
+     * @param hardware what a member has detected; null from a node that the controller's machine runs
      */
-    record Inventory(String node, String bootId, List<StepKey> live, List<StepEnded> ended) implements NodeReport {}
+    record Inventory(
+            String node,
+            String bootId,
+            List<StepKey> live,
+            List<StepEnded> ended,
+            @Nullable NodeConfig hardware) implements NodeReport {
+        public Inventory(String node, String bootId, List<StepKey> live, List<StepEnded> ended) {
+            this(node, bootId, live, ended, null);
+        }
+
+        public Inventory withHardware(NodeConfig detected) {
+            return new Inventory(node, bootId, live, ended, detected);
+        }
+    }
+
+    /** The node should take no more jobs: it is drained with this reason, unless it is out of service already. */
+    record Unhealthy(String node, String reason) implements NodeReport {}
 
     /**
      * The step has no process left on this node.
@@ -58,6 +76,10 @@ public sealed interface NodeReport {
         /** The report on a step that left no exit record. */
         public static StepEnded without(String node, StepKey key, Instant at, StopCause cause) {
             return new StepEnded(node, key, at, ExitStatus.SUCCESS, Usage.NONE, cause, null);
+        }
+
+        public StepEnded dated(Instant when) {
+            return new StepEnded(node, key, when, exit, usage, stoppedFor, failure);
         }
     }
 }

@@ -1,0 +1,135 @@
+package sluice.core.nodes;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sluice.core.lifecycle.Reconciling;
+import sluice.core.lifecycle.StepEnding;
+import sluice.core.state.Node;
+import sluice.core.state.Turn;
+import sluice.model.config.ClusterConfig;
+import sluice.model.config.Liveness;
+import sluice.model.config.NodeConfig;
+import sluice.model.event.Event;
+import sluice.model.node.Contact;
+import sluice.model.node.ExtraNode;
+import sluice.model.node.Hardware;
+import sluice.model.node.Member;
+import sluice.model.node.NodeReport;
+import sluice.model.node.NodeStatus;
+import sluice.model.step.Step;
+import sluice.model.step.StepKey;
+
+/** Takes what nodes say. A node speaks only of itself and of its own steps, and one that is revoked is not heard. */
+public final class Reporting {
+    private static final int MAX_REASON_LENGTH = 500;
+
+    private Reporting() {}
+
+    public static void hear(Turn turn, NodeReport report) {
+        Member member = turn.cluster().member(report.node());
+        if (member != null && (member.revoked() || member.role() != Member.Role.COMPUTE)) return;
+        switch (report) {
+            case NodeReport.Inventory inventory -> register(turn, inventory);
+            case NodeReport.StepEnded ended -> stepEnded(turn, ended);
+            case NodeReport.Unhealthy(String node, String reason) -> drain(turn, node, reason);
+        }
+    }
+
+    /** The status, drained if the node has less than its configuration claims, and no longer drained for that if not. */
+    static NodeStatus judgeHardware(Turn turn, NodeConfig claimed, NodeStatus status) {
+        NodeStatus.Outage outage = status.outage();
+        if (outage != null && outage.cause() != NodeStatus.Cause.HARDWARE) return status;
+        String shortfall = shortfall(turn.config(), claimed, status);
+        if (shortfall == null) return status.withOutage(null);
+        if (outage != null && outage.reason().equals(shortfall)) return status;
+        return status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.HARDWARE, shortfall, turn.now()));
+    }
+
+    /** Null if the node has what it is configured with, or nearly, or if slurm.conf says not to look. */
+    public static @Nullable String shortfall(ClusterConfig config, NodeConfig claimed, NodeStatus status) {
+        String parameters = config.settings().getOrDefault("SlurmdParameters", "");
+        if (status.hardware() == null || parameters.toLowerCase(Locale.ROOT).contains("config_overrides")) return null;
+        return Hardware.shortfall(claimed, status.hardware());
+    }
+
+    private static void register(Turn turn, NodeReport.Inventory inventory) {
+        String name = inventory.node();
+        NodeConfig hardware =
+                inventory.hardware() == null ? null : inventory.hardware().withName(name);
+        if (hardware != null && !Hardware.isPlausible(hardware)) {
+            drain(turn, name, "Its agent reported impossible hardware");
+            return;
+        }
+        ExtraNode extra = turn.cluster().registry().get(ExtraNode.class, name);
+        if (hardware != null
+                && extra != null
+                && extra.source() == ExtraNode.Source.JOINED
+                && !hardware.equals(extra.config())) Membership.add(turn, List.of(hardware), ExtraNode.Source.JOINED);
+        Node node = turn.cluster().node(name);
+        if (node == null) return;
+
+        List<NodeReport.StepEnded> ended = inventory.ended().stream()
+                .filter(end -> end.node().equals(name))
+                .map(end -> onOurClock(turn, end))
+                .toList();
+        NodeStatus before = node.status();
+        boolean rebooted = before.bootId() != null && !inventory.bootId().equals(before.bootId());
+        Set<StepKey> stale = Reconciling.inventory(turn, name, rebooted, inventory.live(), ended);
+
+        NodeStatus status = before.withBootId(inventory.bootId()).withHardware(hardware);
+        if (returnsToService(turn, node, rebooted)) status = status.withOutage(null);
+        String drainReason = node.config().drainReason();
+        boolean futureHasCome = hardware != null && node.config().presence() == NodeConfig.Presence.FUTURE;
+        if (before.bootId() == null && drainReason != null && status.outage() == null && !futureHasCome)
+            status = status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.ADMINISTRATOR, drainReason, turn.now()));
+        status = judgeHardware(turn, node.config(), status);
+        if (!status.equals(before)) turn.emit(new Event.NodeChanged(status));
+        turn.emit(new Event.ContactChanged(name, new Contact(Contact.Reach.RESPONDING, stale)));
+    }
+
+    private static boolean returnsToService(Turn turn, Node node, boolean rebooted) {
+        NodeStatus.Outage outage = node.status().outage();
+        if (outage == null || !outage.down()) return false;
+        Liveness.Return policy = turn.config().liveness().returnToService();
+        // A mere restart of the controller must not undo what an administrator did.
+        boolean wasAway = rebooted || node.isSilent();
+        return switch (outage.cause()) {
+            case SILENCE -> policy != Liveness.Return.NEVER;
+            case FAILED_RESUME -> policy == Liveness.Return.ALWAYS;
+            case ADMINISTRATOR, HARDWARE, HEALTH -> policy == Liveness.Return.ALWAYS && wasAway;
+            case REVOCATION -> false;
+        };
+    }
+
+    private static void stepEnded(Turn turn, NodeReport.StepEnded report) {
+        StepEnding.record(turn, onOurClock(turn, report));
+        Node node = turn.cluster().node(report.node());
+        if (node == null || !node.contact().stale().contains(report.key())) return;
+        var stale = new LinkedHashSet<>(node.contact().stale());
+        stale.remove(report.key());
+        turn.emit(
+                new Event.ContactChanged(node.name(), new Contact(node.contact().reach(), stale)));
+    }
+
+    /** Another machine's clock may be off, but its step ended after it was started and before we heard of it. */
+    private static NodeReport.StepEnded onOurClock(Turn turn, NodeReport.StepEnded end) {
+        Step step = turn.cluster().step(end.key());
+        if (step == null || turn.cluster().member(end.node()) == null) return end;
+        if (end.at().isAfter(turn.now())) return end.dated(turn.now());
+        return end.at().isBefore(step.started()) ? end.dated(step.started()) : end;
+    }
+
+    private static void drain(Turn turn, String name, String reason) {
+        Node node = turn.cluster().node(name);
+        if (node == null) return;
+        NodeStatus.Outage outage = node.status().outage();
+        if (outage != null && outage.cause() != NodeStatus.Cause.HARDWARE) return;
+        String line = reason.substring(0, Math.min(reason.length(), MAX_REASON_LENGTH))
+                .replaceAll("\\p{Cc}", " ");
+        turn.emit(new Event.NodeChanged(
+                node.status().withOutage(NodeStatus.Outage.of(NodeStatus.Cause.HEALTH, line, turn.now()))));
+    }
+}

@@ -1,0 +1,86 @@
+package sluice.core.nodes;
+
+import java.util.Objects;
+import java.util.Set;
+import sluice.core.lifecycle.Reconciling;
+import sluice.core.lifecycle.StepEnding;
+import sluice.core.state.Node;
+import sluice.core.state.Turn;
+import sluice.model.event.Event;
+import sluice.model.job.Job;
+import sluice.model.job.JobState;
+import sluice.model.job.Phase;
+import sluice.model.node.Contact;
+import sluice.model.node.NodeReport;
+import sluice.model.node.NodeStatus;
+import sluice.model.step.Step;
+import sluice.model.step.StopCause;
+
+/**
+ * What becomes of a node that cannot be reached, and of its work. Until the node is dead or set down, only work that was
+ * cancelled is written off, so a short cut costs nothing. What was written off and still runs is stale: it is killed
+ * when the node returns, before the node takes a job.
+ */
+public final class Unreachable {
+    private static final Set<StopCause> CANCELLATIONS = Set.of(StopCause.CANCELLED, StopCause.KILLED);
+
+    private Unreachable() {}
+
+    public static void disconnected(Turn turn, String name) {
+        Node node = turn.cluster().node(name);
+        if (node != null && node.responding()) turn.emit(new Event.ContactChanged(name, Contact.AWAITED));
+    }
+
+    public static void silent(Turn turn, String name) {
+        Node node = turn.cluster().node(name);
+        if (node != null && !node.isSilent())
+            turn.emit(new Event.ContactChanged(name, Contact.of(Contact.Reach.SILENT)));
+    }
+
+    /** A node that was out of service already keeps its reason, and so stays out when it returns. */
+    public static void dead(Turn turn, String name) {
+        Node node = turn.cluster().node(name);
+        if (node == null) return;
+        if (node.status().outage() == null) {
+            var outage = NodeStatus.Outage.of(NodeStatus.Cause.SILENCE, "Not responding", turn.now());
+            turn.emit(new Event.NodeChanged(node.status().withOutage(outage)));
+        }
+        giveUp(turn, name, "Node " + name + " stopped responding.");
+    }
+
+    /** Ends the steps whose reports cannot come, and are not worth waiting for. */
+    public static void settle(Turn turn) {
+        for (String name : turn.state().unreachable()) {
+            Node node = Objects.requireNonNull(turn.cluster().node(name));
+            if (node.isDown() || node.contact().reach() == Contact.Reach.DEAD) writeOff(turn, name);
+            else writeOffCancelled(turn, name);
+        }
+    }
+
+    static void giveUp(Turn turn, String name, String cause) {
+        turn.emit(new Event.ContactChanged(name, Contact.of(Contact.Reach.DEAD)));
+        Reconciling.loseAll(turn, name, cause);
+        writeOff(turn, name);
+    }
+
+    static void writeOff(Turn turn, String node) {
+        for (Step step : Reconciling.stepsOn(turn, node)) end(turn, step, node, StopCause.LOST);
+    }
+
+    /** A job that is to run again waits for the node, so that its attempts do not overlap. */
+    private static void writeOffCancelled(Turn turn, String node) {
+        for (Step step : Reconciling.stepsOn(turn, node)) {
+            Job job = turn.cluster().job(step.key().job());
+            StopCause stop = step.stop();
+            if (job == null || stop == null) continue;
+            boolean cancelled = job.phase() instanceof Phase.Stopping stopping
+                    ? stopping.requeueAs() == null && stopping.ending().state() == JobState.CANCELLED
+                    : CANCELLATIONS.contains(stop);
+            if (cancelled) end(turn, step, node, StopCause.CANCELLED);
+        }
+    }
+
+    private static void end(Turn turn, Step step, String node, StopCause cause) {
+        StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), cause));
+    }
+}
