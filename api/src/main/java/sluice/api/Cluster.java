@@ -13,6 +13,7 @@ import sluice.model.job.JobRef;
 import sluice.model.node.Member;
 import sluice.model.query.HistoryFilter;
 import sluice.model.refusal.Refused;
+import sluice.model.reservation.Reservation;
 import sluice.model.step.Reading;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
@@ -67,6 +68,9 @@ public interface Cluster {
 
     /** The machines that have joined, by name; revoked ones too. */
     List<Member> members();
+
+    /** By name. */
+    List<Reservation> reservations();
 
     /** A batch job's script; for its owner and administrators, as is {@link #environment}. */
     Bytes script(JobId job);

@@ -20,7 +20,9 @@ final class Authorisation {
                     Command.CreateNodes _,
                     Command.DeleteNodes _,
                     Command.Reconfigure _ -> caller.administrator();
-            case Command.UpdateNodes _, Command.SavePartition _, Command.DeletePartition _ -> caller.administrator();
+            case Command.DeleteReservation _ -> true; // With USER_DELETE its users may, which the core knows.
+            case Command.UpdateNodes _, Command.SaveReservation _, Command.SavePartition _, Command.DeletePartition _ ->
+                caller.administrator();
         };
         if (!allowed) throw Refusals.administratorsOnly("change nodes and partitions");
     }

@@ -27,6 +27,7 @@ import sluice.model.node.Member;
 import sluice.model.query.HistoryFilter;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.model.reservation.Reservation;
 import sluice.model.step.Reading;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
@@ -139,6 +140,11 @@ final class Session implements Cluster {
     @Override
     public List<Member> members() {
         return services.reads().cluster().registry().all(Member.class);
+    }
+
+    @Override
+    public List<Reservation> reservations() {
+        return services.reads().cluster().registry().all(Reservation.class);
     }
 
     @Override

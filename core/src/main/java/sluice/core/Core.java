@@ -16,6 +16,8 @@ import sluice.core.nodes.Membership;
 import sluice.core.nodes.Reconfiguring;
 import sluice.core.nodes.Reporting;
 import sluice.core.nodes.Unreachable;
+import sluice.core.reservation.Booking;
+import sluice.core.reservation.Upkeep;
 import sluice.core.schedule.Scheduler;
 import sluice.core.schedule.View;
 import sluice.core.state.Alarms;
@@ -41,6 +43,7 @@ import sluice.model.user.Caller;
 public final class Core {
     private final State state;
     private final Scheduler scheduler = new Scheduler();
+    private final Upkeep reservations = new Upkeep();
 
     /** A command's reply, and what it changed. */
     public record Answer(Reply reply, Decision decision) {}
@@ -75,6 +78,8 @@ public final class Core {
                 case Command.DeleteNodes(List<String> nodes) -> Membership.delete(turn, nodes);
                 case Command.Reconfigure reconfigure -> Reconfiguring.apply(turn, reconfigure);
                 case Command.SavePartition save -> Administering.savePartition(turn, save);
+                case Command.SaveReservation save -> Booking.save(turn, save);
+                case Command.DeleteReservation(String name) -> Booking.delete(turn, caller, name);
                 case Command.DeletePartition(String name) -> Administering.deletePartition(turn, name);
             };
             Dependencies.settle(turn);
@@ -103,6 +108,7 @@ public final class Core {
     public Decision advance(Instant now) {
         return turn(now, turn -> {
             Timekeeping.catchUp(turn);
+            reservations.catchUp(turn);
             Unreachable.settle(turn);
             Reconfiguring.releaseRetired(turn);
             Dependencies.settle(turn);
@@ -112,9 +118,8 @@ public final class Core {
 
     /** When {@link #advance} next has something to do; null if only an input can change that. */
     public @Nullable Instant nextDue() {
-        Instant pass = scheduler.nextDue(state);
         Alarms.Alarm alarm = state.alarms().next();
-        return alarm != null && (pass == null || alarm.at().isBefore(pass)) ? alarm.at() : pass;
+        return earlier(earlier(scheduler.nextDue(state), reservations.nextDue()), alarm == null ? null : alarm.at());
     }
 
     /** The configuration as the files last gave it. */
@@ -124,6 +129,10 @@ public final class Core {
 
     public View view() {
         return new View(state.snapshot(), scheduler.verdicts());
+    }
+
+    private static @Nullable Instant earlier(@Nullable Instant one, @Nullable Instant other) {
+        return one == null || (other != null && other.isBefore(one)) ? other : one;
     }
 
     private Decision turn(Instant now, Consumer<Turn> rules) {

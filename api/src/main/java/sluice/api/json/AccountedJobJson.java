@@ -51,7 +51,7 @@ final class AccountedJobJson {
         json.object("mcs", () -> json.emptyTexts("label"));
         json.object("reservation", () -> {
             json.zeros("id");
-            json.emptyTexts("name");
+            json.text("name", job.spec().labels().reservation());
         });
     }
 

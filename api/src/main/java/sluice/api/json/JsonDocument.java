@@ -13,6 +13,7 @@ import sluice.api.SlurmVersion;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.Partition;
 import sluice.model.gres.Licence;
+import sluice.model.reservation.Reservation;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.PrettyPrinter;
@@ -137,10 +138,9 @@ public final class JsonDocument {
         });
     }
 
-    /** There are none. */
-    public void reservations() {
+    public void reservations(List<Reservation> reservations) {
         write(json -> {
-            json.texts("reservations", List.of());
+            json.objects("reservations", reservations, each -> ReservationJson.write(json, each, config, now));
             stamp(json, "last_update");
         });
     }

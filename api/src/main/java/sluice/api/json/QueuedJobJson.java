@@ -76,6 +76,7 @@ final class QueuedJobJson {
         json.text("account", labels.account());
         json.text("qos", labels.qos());
         json.text("wckey", labels.wckey());
+        json.text("resv_name", labels.reservation());
         json.text("comment", labels.comment());
         json.text("admin_comment", labels.adminComment());
         json.text("extra", labels.extra());
@@ -292,7 +293,7 @@ final class QueuedJobJson {
     private void unset() {
         json.emptyTexts("batch_features burst_buffer burst_buffer_state cluster_features container container_id cron"
                 + " federation_origin federation_siblings_active federation_siblings_viable mcs_label network"
-                + " resv_name selinux_context system_comment");
+                + " selinux_context system_comment");
         json.zeros("association_id core_spec thread_spec minimum_switches sockets_per_board maximum_switch_wait_time");
         json.unset("cpu_frequency_minimum cpu_frequency_maximum cpu_frequency_governor");
         for (String key : List.of(

@@ -24,7 +24,7 @@ final class SiteOptions {
     static final List<Option<JobRequest>> ROWS = List.of(
             Values.kept('M', "clusters", "NAMES", "must name this cluster, or all")
                     .alias("cluster"),
-            Values.kept(NO_LETTER, "reservation", "NAME", "there are none: a warning, or with a slurm.conf an error"),
+            Values.kept(NO_LETTER, "reservation", "NAME", "run in this reservation"),
             Values.kept(NO_LETTER, "uid", "USER", "must name yourself"),
             Values.kept(NO_LETTER, "gid", "GROUP", "must name your own group"),
             Option.optionalValue(
@@ -78,7 +78,7 @@ final class SiteOptions {
         request.text("clusters").ifPresent(names -> checkClusters(request, names));
         request.text("uid").ifPresent(user -> checkUser(request.context.cluster(), user));
         request.text("gid").ifPresent(group -> checkGroup(request.context.cluster(), group));
-        request.text("reservation").ifPresent(name -> checkReservation(request, name));
+        request.text("reservation").ifPresent(name -> useReservation(request, name));
     }
 
     private static boolean survivesFailures(String text) {
@@ -97,12 +97,15 @@ final class SiteOptions {
         request.warn("There is no cluster " + Excerpt.of(names) + " here, so the job runs on this machine.");
     }
 
-    private static void checkReservation(JobRequest request, String name) {
-        String missing = "There is no reservation " + Excerpt.of(name);
-        if (!request.context.cluster().config().detected()) {
-            throw new Refused(Code.INVALID_RESERVATION, missing + ".", "Leave --reservation out.");
+    /** Without a slurm.conf, a script that names another site's reservation runs without it. */
+    private static void useReservation(JobRequest request, String name) {
+        Cluster cluster = request.context.cluster();
+        if (cluster.config().detected()
+                && cluster.reservations().stream().noneMatch(each -> each.name().equals(name))) {
+            request.warn("There is no reservation " + Excerpt.of(name) + " here, so the job runs without.");
+        } else {
+            request.labels = request.labels.withReservation(Values.orNull(name));
         }
-        request.warn(missing + " here, so the job runs without.");
     }
 
     private static void checkUser(Cluster cluster, String name) {

@@ -184,7 +184,7 @@ final class SacctFields {
             blank("BlockID", 16),
             blank("Container", 19),
             blank("McsLabel", 12),
-            blank("Reservation", 20),
+            text("Reservation", 20, label(Labels::reservation)),
             blank("ReservationId", 8));
 
     /** Where Slurm's order, which decides what a short name means, is not the alphabet's. */

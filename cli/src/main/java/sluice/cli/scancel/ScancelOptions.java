@@ -47,7 +47,11 @@ final class ScancelOptions {
                                     "with this key",
                                     job -> job.spec().labels().wckey())
                             .variable("SCANCEL_WCKEY"),
-                    label('R', "reservation", "in this reservation; there are none", _ -> null),
+                    label(
+                            'R',
+                            "reservation",
+                            "in this reservation",
+                            job -> job.spec().labels().reservation()),
                     filter(
                                     'n',
                                     "name",

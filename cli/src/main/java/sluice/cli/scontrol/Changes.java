@@ -18,7 +18,8 @@ final class Changes {
     private enum Entity {
         JOB,
         NODE,
-        PARTITION
+        PARTITION,
+        RESERVATION
     }
 
     /** A job's update may name a partition, so a job's key decides wherever it stands. */
@@ -26,11 +27,12 @@ final class Changes {
             .add("Job|Id JobN|ame Name", () -> Entity.JOB)
             .add("Nod|eName", () -> Entity.NODE)
             .add("Par|titionName", () -> Entity.PARTITION)
+            .add("Res|ervationName", () -> Entity.RESERVATION)
             .addEach(
-                    "Res|ervationName Ste|pId Fr|ontendName SlurmctldDebug SuspendExcNodes SuspendExcParts SuspendExcStates",
+                    "Ste|pId Fr|ontendName SlurmctldDebug SuspendExcNodes SuspendExcParts SuspendExcStates",
                     word -> () -> {
                         throw Session.unsupported(
-                                "Changing " + word, "Only jobs, nodes and partitions can be changed.");
+                                "Changing " + word, "Only jobs, nodes, partitions and reservations can be changed.");
                     });
 
     private Changes() {}
@@ -41,6 +43,7 @@ final class Changes {
                 .toList();
         if (settings.stream().anyMatch(setting -> setting.key().matches("(?i)Job(Id?)?")))
             return Optional.of(Entity.JOB);
+        if (settings.stream().anyMatch(ChangeReservation::names)) return Optional.of(Entity.RESERVATION);
         return named.stream().findFirst().map(Supplier::get);
     }
 
@@ -55,12 +58,17 @@ final class Changes {
         switch (entity) {
             case JOB -> UpdateJob.run(session, settings);
             case NODE -> UpdateNodes.run(session, settings);
+            case RESERVATION -> ChangeReservation.update(session, settings);
             case PARTITION -> savePartition(session, settings, false);
         }
     }
 
     static void create(Session session, List<String> words) {
         List<Setting> settings = Setting.allOf(words);
+        if (settings.stream().anyMatch(ChangeReservation::names)) {
+            ChangeReservation.create(session, settings);
+            return;
+        }
         requirePartition(settings, "Creating", () -> Exit.error(1, "Invalid creation entity: " + words.getFirst()));
         savePartition(session, settings, true);
     }
@@ -68,6 +76,10 @@ final class Changes {
     static void delete(Session session, List<String> words) {
         List<Setting> settings = Setting.allOf(words);
         if (settings.size() > 1) throw Verbs.wrongCount("many", "delete");
+        if (ChangeReservation.names(settings.getFirst())) {
+            ChangeReservation.delete(session, settings.getFirst());
+            return;
+        }
         requirePartition(settings, "Deleting", () -> Exit.verbatim(1, "Invalid deletion entity: " + words.getFirst()));
         try {
             session.execute(new Command.DeletePartition(settings.getFirst().value()));

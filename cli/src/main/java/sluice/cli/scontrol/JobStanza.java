@@ -158,6 +158,7 @@ final class JobStanza {
                 .and("MinTmpDiskNode", Sizes.formatMiB(asked.tmpDiskMiB()));
         out.line("Features", asked.constraint()).and("DelayBoot", "00:00:00");
         out.lineIfSet("Prefer", asked.preferred());
+        out.lineIfSet("Reservation", spec.labels().reservation());
         out.line("OverSubscribe", row.sharing())
                 .and("Contiguous", bit(asked.contiguous()))
                 .and("Licenses", row.licences())

@@ -22,7 +22,7 @@ final class Show {
             .add("hostn|ames", textOnly(ShowHosts::names))
             .add("hostl|ist", textOnly((session, source) -> ShowHosts.list(session, source, false)))
             .add("hostlists|orted", textOnly((session, source) -> ShowHosts.list(session, source, true)))
-            .add("r|eservations reservationname", Show::reservations)
+            .add("r|eservations reservationname", ShowReservations::show)
             .add("t|opology", (session, _) -> session.context.error("No topology information available"))
             .add("fr|ontendname", (session, _) -> session.nothingToShow("No nodes in the system"))
             // Slurm, too, prints nothing for a cluster that has none of these.
@@ -50,11 +50,5 @@ final class Show {
                         "Only jobs, steps, nodes, partitions, licenses, reservations and ping have it.");
             entity.show(session, name);
         };
-    }
-
-    private static void reservations(Session session, @Nullable String name) {
-        if (session.json) session.document().reservations();
-        if (name == null) session.nothingToShow("No reservations in the system");
-        else session.notFound("Reservation " + name);
     }
 }

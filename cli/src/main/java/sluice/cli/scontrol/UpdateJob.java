@@ -51,6 +51,7 @@ final class UpdateJob {
             .add("Us|erID", (u, s) -> u.owner = s.value())
             .addEach("Ac|count", value(JobUpdateBuilder::account))
             .addEach("Q|OS", value(JobUpdateBuilder::qos))
+            .addEach("Res|ervationName", value(JobUpdateBuilder::reservation))
             .addEach("WC|Key", value(JobUpdateBuilder::wckey))
             .addEach("Com|ment", value(JobUpdateBuilder::comment))
             .addEach("Ad|minComment", value(JobUpdateBuilder::adminComment))

@@ -19,6 +19,8 @@ import sluice.cli.table.Layout;
 import sluice.cli.table.Listing;
 import sluice.cli.table.Viewing;
 import sluice.model.config.Partition;
+import sluice.model.reservation.Reservation;
+import sluice.model.size.SizeStyle;
 
 /** Lists partitions and nodes. Nodes share a row when they are equal in every column that is shown. */
 public final class Sinfo implements UserCommand {
@@ -41,8 +43,12 @@ public final class Sinfo implements UserCommand {
         }
         if (options.reservations) {
             listing.repeat(context, () -> {
-                if (listing.json()) JsonOption.document(context).reservations();
-                else context.terminal().out("No reservations in the system\n");
+                List<Reservation> all = context.cluster().reservations();
+                if (listing.json()) JsonOption.document(context).reservations(all);
+                else
+                    context.terminal()
+                            .out(ReservationList.of(
+                                    all, Viewing.of(context, SizeStyle.EXACT, false), listing.header()));
             });
             return 0;
         }

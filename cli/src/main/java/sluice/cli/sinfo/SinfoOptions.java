@@ -75,7 +75,7 @@ final class SinfoOptions {
                 Option.flag('e', "exact", "keep nodes of different sizes apart", o -> o.exact = true),
                 Option.flag('N', "Node", "a row for each node in each of its partitions", o -> o.nodeRows = true),
                 Option.flag('s', "summarize", "a row for each partition", o -> o.summary = true),
-                Option.flag('T', "reservation", "list the reservations; there are none", o -> o.reservations = true),
+                Option.flag('T', "reservation", "list the reservations", o -> o.reservations = true),
                 Option.flag(NO_LETTER, "helpstate", "list the states of -t", _ -> {
                     throw Exit.printing(StateFilter.names("\n") + "\n");
                 }),

@@ -215,7 +215,7 @@ final class JobColumns {
 
     private static List<Column<JobRow>> absent() {
         return List.of(
-                unset('v', "Reservation", "RESERVATION", null),
+                text('v', "Reservation", "RESERVATION", r -> r.spec().labels().reservation()),
                 unset('X', "CoreSpec", "CORE_SPEC", NONE),
                 unset("AssocID", "ASSOC_ID", "0"),
                 unset("BoardsPerNode", "BOARDS_PER_NODE", "0"),

@@ -94,7 +94,12 @@ final class SqueueOptions {
                         .variable("SQUEUE_QOS"),
                 filter('L', "licenses", "that ask for these licences", SqueueOptions::withLicences)
                         .variable("SQUEUE_LICENSES"),
-                filter('R', "reservation", "in this reservation; there are none", _ -> _ -> false),
+                filter(
+                        'R',
+                        "reservation",
+                        "in this reservation",
+                        list -> JobFilters.anyOf(
+                                list, job -> job.spec().labels().reservation())),
                 Option.<SqueueOptions>value(
                                 'p',
                                 "partition",

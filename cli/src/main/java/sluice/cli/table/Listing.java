@@ -118,6 +118,10 @@ public final class Listing {
         return detailed;
     }
 
+    public boolean header() {
+        return header;
+    }
+
     public boolean json() {
         return json;
     }

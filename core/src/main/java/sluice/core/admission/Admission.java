@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.layout.StepLayout;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.reservation.Reserving;
 import sluice.core.state.Eligibility;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
@@ -37,7 +38,7 @@ public final class Admission {
         Snapshot cluster = turn.cluster();
         ClusterConfig config = cluster.config();
         var leniency = new Leniency(config);
-        JobSpec spec = leniency.adapt(job.spec(), job.owner());
+        JobSpec spec = Reserving.withPartition(leniency.adapt(job.spec(), job.owner()), cluster);
         leniency.warning().ifPresent(warnings::add);
         List<Partition> partitions = partitions(spec, cluster);
         Timing timing = spec.timing();
@@ -74,6 +75,7 @@ public final class Admission {
                         .withLabels(labels.withAccount(Objects.requireNonNullElse(
                                         labels.account(), job.owner().name()))
                                 .withQos(Objects.requireNonNullElse(labels.qos(), Labels.DEFAULT_QOS))));
+        Reserving.check(admitted, cluster);
         Refusal overLimit = overLimit(admitted, partitions);
         if (overLimit != null && config.enforcePartitionLimits()) throw new Refused(overLimit);
         if (overLimit != null)

@@ -28,7 +28,7 @@ import sluice.model.size.Memory;
 import sluice.model.size.Sizes;
 
 /** Whether a request could ever run, on nodes that are all empty and in service, and if not, what is the matter. */
-final class Feasibility {
+public final class Feasibility {
     /** A part of a request, which is to blame if the rest fits without it. */
     private record Culprit(String name, Code code, UnaryOperator<Resources> without) {}
 
@@ -49,13 +49,13 @@ final class Feasibility {
     private final Snapshot cluster;
     private final List<Partition> partitions;
 
-    Feasibility(Snapshot cluster, List<Partition> partitions) {
+    public Feasibility(Snapshot cluster, List<Partition> partitions) {
         this.cluster = cluster;
         this.partitions = partitions;
     }
 
     /** The fewest nodes that it needs. As in Slurm, a job that is merely wider than its partitions is let in to wait. */
-    int leastNodes(Resources asked) {
+    public int leastNodes(Resources asked) {
         checkNames(asked);
         Allocation allocation = fit(asked.withSpread(false).withPreferred(null));
         if (allocation != null) checkTasks(allocation);

@@ -63,7 +63,9 @@ final class Updating {
     private static void change(
             Turn turn, Caller caller, Job job, @Nullable IndexSet tasks, JobUpdate update, Map<JobRef, Outcome> past) {
         JobSpec relabelled = withLimit(withLabels(job.spec(), update), update);
-        JobSpec spec = withFiles(withCpus(withRequest(relabelled, update), update.cpus(), job.leastNodes()), update);
+        JobSpec spec = withFiles(
+                withCpus(withRequest(withReservation(relabelled, update), update), update.cpus(), job.leastNodes()),
+                update);
         if (!caller.administrator()) checkRights(job.spec(), spec);
         Dependency dependency =
                 update.dependency() == null ? null : Dependencies.resolve(turn, update.dependency(), past);
@@ -127,7 +129,13 @@ final class Updating {
                         text(update.wckey(), labels.wckey()),
                         text(update.comment(), labels.comment()),
                         text(update.adminComment(), labels.adminComment()),
-                        text(update.extra(), labels.extra())));
+                        text(update.extra(), labels.extra()),
+                        labels.reservation()));
+    }
+
+    private static JobSpec withReservation(JobSpec spec, JobUpdate update) {
+        return spec.withLabels(spec.labels()
+                .withReservation(text(update.reservation(), spec.labels().reservation())));
     }
 
     private static JobSpec withLimit(JobSpec spec, JobUpdate update) {

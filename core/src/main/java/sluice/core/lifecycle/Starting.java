@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sluice.core.dependency.Dependencies;
+import sluice.core.reservation.Reserving;
 import sluice.core.state.Alarms;
 import sluice.core.state.Turn;
 import sluice.model.config.ClusterConfig;
@@ -31,7 +32,7 @@ public final class Starting {
 
     /** Returns the running job: of an array's waiting tasks, the first. */
     public static Job allocate(Turn turn, Job waiting, Allocation allocation, TimeLimit limit) {
-        Job job = Splitting.takeFirst(turn, waiting);
+        Job job = Reserving.starting(turn, Splitting.takeFirst(turn, waiting), allocation);
         JobSpec spec = job.spec();
         if (!limit.equals(spec.timing().limit()))
             spec = spec.withTiming(spec.timing().withLimit(limit));

@@ -22,6 +22,7 @@ public final class Eligibility {
             case NONE -> null;
             case USER -> Reason.HELD_BY_USER;
             case ADMIN -> Reason.HELD_BY_ADMIN;
+            case RESERVATION_GONE -> Reason.RESERVATION_DELETED;
             case REQUEUE -> Reason.HELD_AFTER_REQUEUE;
         };
         if (held != null) return held;

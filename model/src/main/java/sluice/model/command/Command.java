@@ -12,6 +12,7 @@ import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
 import sluice.model.node.Member;
+import sluice.model.reservation.Reservation;
 import sluice.model.step.StepSpec;
 
 /** A change that a caller asks for, with the type of its reply. */
@@ -62,6 +63,11 @@ public sealed interface Command<R extends Reply> {
     record SavePartition(Partition partition, boolean create) implements Command<Reply.Done> {}
 
     record DeletePartition(String name) implements Command<Reply.Done> {}
+
+    /** Create a reservation, which is given a name if its own is empty, or replace the one of its name. */
+    record SaveReservation(Reservation reservation, boolean create) implements Command<Reply.Reserved> {}
+
+    record DeleteReservation(String name) implements Command<Reply.Done> {}
 
     record Component(JobSpec spec, @Nullable ArraySpec array, Dependency dependency, boolean held) {}
 

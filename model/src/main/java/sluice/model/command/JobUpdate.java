@@ -30,6 +30,7 @@ public record JobUpdate(
         @Nullable String comment,
         @Nullable String adminComment,
         @Nullable String extra,
+        @Nullable String reservation,
         @Nullable Set<Mail.Type> mailTypes,
         @Nullable String mailRecipient,
         @Nullable Boolean requeue,

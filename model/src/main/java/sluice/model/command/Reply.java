@@ -24,5 +24,7 @@ public sealed interface Reply {
 
     record StepsStarted(List<Step> steps) implements Reply {}
 
+    record Reserved(String name) implements Reply {}
+
     record Failure(JobRef target, Refusal refusal) {}
 }

@@ -105,6 +105,7 @@ public final class JobVariables {
         variables.put("SLURM_JOB_PARTITION", job.partition());
         putText(variables, "SLURM_JOB_ACCOUNT", spec.labels().account());
         putText(variables, "SLURM_JOB_QOS", spec.labels().qos());
+        putText(variables, "SLURM_JOB_RESERVATION", spec.labels().reservation());
         putText(
                 variables,
                 "SLURM_JOB_LICENSES",

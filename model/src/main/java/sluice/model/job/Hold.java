@@ -5,5 +5,7 @@ public enum Hold {
     USER,
     /** Only an administrator may release it. */
     ADMIN,
-    REQUEUE
+    REQUEUE,
+    /** The reservation that it named has ended or was deleted. */
+    RESERVATION_GONE
 }

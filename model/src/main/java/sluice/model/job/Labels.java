@@ -3,7 +3,7 @@ package sluice.model.job;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Text that a job carries and that scheduling does not read. Admission fills in the account and the QOS. */
+/** The names and remarks that a job carries. Admission fills in the account and the QOS. */
 @RecordBuilder
 public record Labels(
         @Nullable String account,
@@ -11,8 +11,9 @@ public record Labels(
         @Nullable String wckey,
         @Nullable String comment,
         @Nullable String adminComment,
-        @Nullable String extra)
+        @Nullable String extra,
+        @Nullable String reservation)
         implements LabelsBuilder.With {
     public static final String DEFAULT_QOS = "normal";
-    public static final Labels NONE = new Labels(null, null, null, null, null, null);
+    public static final Labels NONE = new Labels(null, null, null, null, null, null, null);
 }
