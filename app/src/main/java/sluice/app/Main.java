@@ -2,7 +2,9 @@ package sluice.app;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
+import sluice.app.config.ConfigCheck;
 import sluice.app.control.Down;
 import sluice.app.control.Status;
 import sluice.app.control.Up;
@@ -33,6 +35,9 @@ public final class Main {
     }
 
     private static int run(String verb, List<String> arguments) throws IOException {
+        if (verb.equals("config"))
+            return ConfigCheck.run(
+                    arguments, Path.of(System.getProperty("sluice.directory", "")), System.out, System.err);
         Home home = Home.fromLauncher();
         return switch (verb) {
             case "up" -> new Up(home, Build.running(), UpOptions.parse(arguments)).run();

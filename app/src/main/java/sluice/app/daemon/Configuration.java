@@ -1,14 +1,11 @@
 package sluice.app.daemon;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.CRC32C;
+import sluice.app.config.ConfFiles;
 import sluice.app.home.Home;
 import sluice.app.machine.Machine;
 import sluice.model.config.ClusterConfig;
@@ -25,22 +22,15 @@ import sluice.model.refusal.Refused;
  * @param digest differs if the file, or one that it includes, does
  */
 public record Configuration(ClusterConfig cluster, List<String> warnings, Optional<Path> file, String digest) {
-    private static final int MAX_FILE_BYTES = 64 << 20;
-
     public static Configuration load(Optional<Path> file) {
         if (file.isEmpty()) {
             return new Configuration(ClusterConfig.detected(Machine.here().detect()), List.of(), file, "detected");
         }
-        var checksum = new CRC32C();
-        SlurmConf.Includes reader = path -> {
-            byte[] content = read(Path.of(path));
-            checksum.update(content);
-            return content;
-        };
+        var reader = new ConfFiles(Path.of(""));
         String name = file.get().toString();
         try {
             SlurmConf.Loaded loaded = SlurmConf.parse(name, reader.read(name), reader);
-            return new Configuration(loaded.config(), loaded.warnings(), file, Long.toHexString(checksum.getValue()));
+            return new Configuration(loaded.config(), loaded.warnings(), file, reader.digest());
         } catch (IOException e) {
             throw new Refused(
                     Code.BAD_VALUE,
@@ -72,18 +62,5 @@ public record Configuration(ClusterConfig cluster, List<String> warnings, Option
 
     private static String counted(long count, String thing) {
         return count + " " + thing + (count == 1 ? "" : "s");
-    }
-
-    private static byte[] read(Path path) throws IOException {
-        try (InputStream in = Files.newInputStream(path)) {
-            byte[] content = in.readNBytes(MAX_FILE_BYTES + 1);
-            if (content.length > MAX_FILE_BYTES)
-                throw new IOException("It is over the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
-            return content;
-        } catch (NoSuchFileException e) {
-            throw new IOException("No such file or directory", e);
-        } catch (AccessDeniedException e) {
-            throw new IOException("Permission denied", e);
-        }
     }
 }

@@ -142,7 +142,8 @@ final class KeyTable<T> {
             return result;
         } catch (Refused refused) {
             if (refused.code() != Code.UNSUPPORTED) findings.error(refused);
-            else findings.unsupported(name, owner == null ? refused : notSupported(name));
+            else if (owner != null) findings.unsupported(name, notSupported(name));
+            else findings.unsupported(key.honoured() ? name + "=" + setting.value() : name, refused);
             return target;
         }
     }

@@ -46,11 +46,7 @@ public final class SlurmConf {
     public record Loaded(ClusterConfig config, List<String> warnings) {}
 
     /** If there are errors, the configuration is as much as could be read. */
-    public record Checked(ClusterConfig config, List<Finding> findings) {
-        public List<Finding> of(Finding.Kind kind) {
-            return findings.stream().filter(finding -> finding.kind() == kind).toList();
-        }
-    }
+    public record Checked(ClusterConfig config, List<Finding> findings) {}
 
     /** The kinds of line, in the order that they are applied: so a partition may come before its nodes in the file. */
     private enum Kind {

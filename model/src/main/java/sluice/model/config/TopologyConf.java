@@ -41,25 +41,35 @@ final class TopologyConf {
 
     static Topology read(List<ConfLine> lines, Collection<String> nodes, Findings findings) {
         var conf = new TopologyConf(nodes, findings);
-        for (ConfLine line : lines) findings.attempt(line.place(), () -> conf.add(line));
+        for (ConfLine line : lines) findings.attempt(line.place(), () -> conf.warnOfUnknownNodes(conf.add(line)));
         return new Topology(conf.lines.values().stream()
                 .map(line -> conf.resolve(line, new ArrayList<>()))
                 .toList());
     }
 
-    private void add(ConfLine text) {
+    static void checkAlone(List<ConfLine> lines, Findings findings) {
+        var conf = new TopologyConf(List.of(), findings);
+        for (ConfLine line : lines) findings.attempt(line.place(), () -> conf.add(line));
+        conf.lines.values().forEach(line -> conf.resolve(line, new ArrayList<>()));
+    }
+
+    /** Returns the nodes that the line names. */
+    private List<String> add(ConfLine text) {
         Line line = TABLE.read(new Line("", List.of(), List.of()), text.settings(), findings);
         if (line.name().isEmpty()) {
-            if (text.head().key().regionMatches(true, 0, "Block", 0, "Block".length())) return;
+            if (text.head().key().regionMatches(true, 0, "Block", 0, "Block".length())) return List.of();
             throw new Refused(Code.BAD_VALUE, "The line has no SwitchName.", "Start it with one.");
         }
         if (lines.containsKey(line.name())) throw Values.definedTwice("switch", line.name());
         Values.checkRoom(lines.size() + 1, MAX_SWITCHES, "switches");
         lines.put(line.name(), line);
         places.put(line.name(), text.place());
-        List<String> unknown = line.nodes().stream()
-                .filter(node -> !nodeOrder.containsKey(node))
-                .toList();
+        return line.nodes();
+    }
+
+    private void warnOfUnknownNodes(List<String> nodes) {
+        List<String> unknown =
+                nodes.stream().filter(node -> !nodeOrder.containsKey(node)).toList();
         if (!unknown.isEmpty()) {
             findings.warn(
                     "slurm.conf does not define " + Excerpt.of(HostList.foldSorted(unknown)) + ".",
