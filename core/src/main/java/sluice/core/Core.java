@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import sluice.core.accounts.Charging;
 import sluice.core.admission.Submitting;
 import sluice.core.control.Administering;
 import sluice.core.control.Controlling;
@@ -83,6 +84,7 @@ public final class Core {
                 case Command.DeletePartition(String name) -> Administering.deletePartition(turn, name);
             };
             Dependencies.settle(turn);
+            Charging.settle(turn);
             return new Answer(reply, turn.decision());
         } catch (Refused refused) {
             if (turn.eventCount() > 0) throw new IllegalStateException("refused after changing the state", refused);
@@ -139,6 +141,7 @@ public final class Core {
         var turn = new Turn(state, now);
         rules.accept(turn);
         Dependencies.settle(turn);
+        Charging.settle(turn);
         return turn.decision();
     }
 }

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sluice.core.accounts.Ledger;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
@@ -36,6 +37,7 @@ public record Snapshot(
         Map<String, Integer> nodeIndex,
         Map<String, Integer> licencesInUse,
         Registry registry,
+        Ledger ledger,
         int lastJobId)
         implements SnapshotBuilder.With {
 
@@ -100,6 +102,7 @@ public record Snapshot(
         Snapshot next = old == null ? this : count(old, -1);
         if (!job.hasEnded()) next = next.count(job, 1);
         return next.withJobs(job.hasEnded() ? jobs.without(id) : jobs.with(id, job))
+                .withLedger(ledger.with(old, job))
                 .withLastJobId(Math.max(lastJobId, id));
     }
 

@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import sluice.core.accounts.Ledger;
+import sluice.model.account.Consumption;
 import sluice.model.config.ClusterConfig;
 import sluice.model.event.EditedPartitions;
 import sluice.model.event.Entry;
@@ -31,6 +33,7 @@ public final class State {
     private @Nullable EditedPartitions edits;
     private Snapshot snapshot;
     private long opportunities;
+    private boolean entriesChanged;
 
     /** Recovery takes the usual path: what was saved is applied as events. */
     public State(ClusterConfig config, SavedState saved, Instant now) {
@@ -44,6 +47,7 @@ public final class State {
                 Map.of(),
                 Map.of(),
                 Registry.EMPTY,
+                Ledger.empty(),
                 saved.lastJobId());
         saved.entries().forEach(entry -> apply(new Event.EntrySaved(entry), now));
         edits = saved.partitions();
@@ -54,6 +58,8 @@ public final class State {
     }
 
     public Snapshot snapshot() {
+        // Not as each entry is applied: one command may save thousands of accounts.
+        if (entriesChanged) updateLedger();
         return snapshot;
     }
 
@@ -103,6 +109,8 @@ public final class State {
             case Event.NodeChanged(NodeStatus status) -> changeNode(status.name(), node -> node.withStatus(status));
             case Event.ContactChanged(String name, Contact contact) ->
                 changeNode(name, node -> node.withContact(contact));
+            case Event.EntrySaved(Consumption usage) -> changeUsage(usage, usage);
+            case Event.EntryDeleted(Consumption usage) -> changeUsage(usage, null);
             case Event.EntrySaved(Entry entry) ->
                 changeRegistry(snapshot.registry().with(entry));
             case Event.EntryDeleted(Entry entry) ->
@@ -122,6 +130,7 @@ public final class State {
         List<ExtraNode> extras = snapshot.registry().all(ExtraNode.class);
         Duration overTimeLimit = snapshot.config().overTimeLimit();
         snapshot = snapshot.under(Roster.compose(configured, hasEditedPartitions() ? edits : null, extras));
+        updateLedger();
         retired = extras.stream()
                 .filter(extra -> extra.source() == ExtraNode.Source.RETIRED)
                 .map(ExtraNode::name)
@@ -157,7 +166,20 @@ public final class State {
 
     private void changeRegistry(Registry registry) {
         snapshot = snapshot.withRegistry(registry);
+        entriesChanged = true;
         opportunities++;
+    }
+
+    /** It follows nearly every start and end, and is no opportunity: whoever clears usage saves the UsagePeriod too. */
+    private void changeUsage(Consumption usage, @Nullable Consumption saved) {
+        Registry registry = snapshot.registry();
+        snapshot = snapshot.withLedger(snapshot.ledger().with(registry.get(Consumption.class, usage.key()), saved))
+                .withRegistry(saved == null ? registry.without(usage) : registry.with(saved));
+    }
+
+    private void updateLedger() {
+        snapshot = snapshot.withLedger(snapshot.ledger().updated(snapshot.config(), snapshot.registry()));
+        entriesChanged = false;
     }
 
     private void changeNode(String name, UnaryOperator<Node> change) {

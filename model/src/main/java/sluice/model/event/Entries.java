@@ -1,6 +1,12 @@
 package sluice.model.event;
 
 import java.util.List;
+import sluice.model.account.Account;
+import sluice.model.account.AccountUser;
+import sluice.model.account.Association;
+import sluice.model.account.Consumption;
+import sluice.model.account.Qos;
+import sluice.model.account.UsagePeriod;
 import sluice.model.node.Epoch;
 import sluice.model.node.ExtraNode;
 import sluice.model.node.Member;
@@ -8,8 +14,17 @@ import sluice.model.reservation.Reservation;
 
 /** The classes of {@link Entry}. They live in their features' packages, so the interface cannot be sealed. */
 public final class Entries {
-    public static final List<Class<? extends Entry>> KINDS =
-            List.of(Reservation.class, Epoch.class, ExtraNode.class, Member.class);
+    public static final List<Class<? extends Entry>> KINDS = List.of(
+            Reservation.class,
+            Epoch.class,
+            ExtraNode.class,
+            Member.class,
+            Account.class,
+            AccountUser.class,
+            Association.class,
+            Qos.class,
+            Consumption.class,
+            UsagePeriod.class);
 
     private Entries() {}
 

@@ -26,6 +26,10 @@ public enum Code {
     DUPLICATE_RESERVATION("Duplicate reservation name"),
     INVALID_TIME("Invalid time specified"),
     INVALID_USER("Invalid user id"),
+    INVALID_ACCOUNT("Invalid account or account/partition combination specified"),
+    INVALID_QOS("Invalid qos specification"),
+    /** Slurm precedes this one with the limit's reason, which is the first word of the cause. */
+    ACCOUNTING_POLICY("Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"),
     DEPENDENCY_PROBLEM("Job dependency problem"),
     CIRCULAR_DEPENDENCY("Circular job dependency"),
     NODE_CONFIGURATION("Requested node configuration is not available"),

@@ -1,0 +1,57 @@
+package sluice.model.account;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import sluice.model.event.Entries;
+import sluice.model.event.Entry;
+import sluice.model.job.Labels;
+
+/** Some or all of what sacctmgr keeps. */
+public record AccountRecords(
+        List<Account> accounts, List<AccountUser> users, List<Association> associations, List<Qos> qos) {
+    public static final AccountRecords NONE = of(List.of());
+
+    /** What every cluster has from the start. These may be changed, but not deleted. */
+    public static final AccountRecords BUILT_IN = of(List.of(
+            new Account(Account.ROOT, "default root account", Account.ROOT, List.of()),
+            new AccountUser(Account.ROOT, Account.ROOT, AccountUser.AdminLevel.ADMINISTRATOR),
+            Association.ofAccount(Account.ROOT, "").withId(1).withQos(List.of(Labels.DEFAULT_QOS)),
+            Association.ofUser(Account.ROOT, Account.ROOT, "").withId(2),
+            Qos.named(Labels.DEFAULT_QOS).withId(1).withDescription("Normal QOS default")));
+
+    public static AccountRecords of(Collection<? extends Entry> entries) {
+        return new AccountRecords(
+                only(Account.class, entries),
+                only(AccountUser.class, entries),
+                only(Association.class, entries),
+                only(Qos.class, entries));
+    }
+
+    public List<Entry> entries() {
+        return Stream.of(accounts, users, associations, qos)
+                .<Entry>flatMap(List::stream)
+                .toList();
+    }
+
+    /** By {@link Entries#pathOf}. The map is the caller's to change. */
+    public Map<String, Entry> byPath() {
+        var byPath = new LinkedHashMap<String, Entry>();
+        entries().forEach(entry -> byPath.put(Entries.pathOf(entry), entry));
+        return byPath;
+    }
+
+    /** Without the records of {@code removed}, and then with those of {@code saved} in place of any of their keys. */
+    public AccountRecords edited(AccountRecords removed, AccountRecords saved) {
+        Map<String, Entry> byPath = byPath();
+        byPath.keySet().removeAll(removed.byPath().keySet());
+        byPath.putAll(saved.byPath());
+        return of(byPath.values());
+    }
+
+    private static <T> List<T> only(Class<T> kind, Collection<? extends Entry> entries) {
+        return entries.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+}
