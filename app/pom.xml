@@ -26,6 +26,11 @@
       <artifactId>sluice-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>sluice</groupId>
+      <artifactId>sluice-sim</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>sluice-sim</artifactId>
-  <description>The seeded fault simulator.</description>
+  <description>The replay of workloads, and the seeded fault simulator.</description>
 
   <dependencies>
     <dependency>

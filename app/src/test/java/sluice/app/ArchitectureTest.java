@@ -27,7 +27,8 @@ class ArchitectureTest {
             Map.entry("pmi", Set.of()),
             Map.entry("node", Set.of("model", "api", "pmi")),
             Map.entry("cli", Set.of("model", "api")),
-            Map.entry("app", Set.of("model", "api", "store", "controller", "pmi", "node", "cli")));
+            Map.entry("sim", Set.of("model", "api", "core", "store", "controller", "node")),
+            Map.entry("app", Set.of("model", "api", "store", "controller", "pmi", "node", "cli", "sim")));
 
     private static final Pattern IMPURE_TYPE = Pattern.compile("java\\.(io|net|nio\\.(file|channels)|sql|lang\\.foreign"
             + "|util\\.(concurrent|logging|random))\\..*|java\\.lang\\.(Thread|Process|Runtime$|System\\$Logger).*"

@@ -1,0 +1,5 @@
+/** {@code sluice simulate}, which runs as its caller and never in the daemon. */
+@NullMarked
+package sluice.app.simulate;
+
+import org.jspecify.annotations.NullMarked;
