@@ -39,6 +39,9 @@ static void check_peer(void) {
     socklen_t size = sizeof peer;
     if (getsockopt(socket_fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
         fail("Cannot tell whose daemon runs in %s: %s.", home_path(), strerror(errno));
+    if (peer.uid != 0 && home_is_shared())
+        fail("The socket of the shared cluster in %s is held by uid %u, and not by root. Tell an administrator.",
+             home_path(), peer.uid);
     if (peer.uid != geteuid() && peer.uid != 0)
         fail("The cluster in %s belongs to uid %u, and a personal cluster serves only its owner. Run the command as "
              "that user, or start your own cluster with another SLUICE_HOME.",
@@ -49,7 +52,8 @@ bool connection_open(void) {
     socket_fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (socket_fd < 0) fail("Cannot make a socket: %s. Check `ulimit -n`.", strerror(errno));
     int error = connect_to_home();
-    if (error == EACCES)
+    // A daemon that is starting opens a shared cluster's socket to all a moment after it has made it.
+    if (error == EACCES && !home_is_shared())
         fail("Access/permission denied. The cluster in %s is another user's, and a personal cluster serves only its "
              "owner. Start your own with another SLUICE_HOME.",
              home_path());

@@ -23,7 +23,11 @@ static const struct {
     {0x00C36400, "Ceph"}, {0x5346414F, "AFS"},  {0x19830326, "BeeGFS"}, {0xAAD7AAEA, "PanFS"},
 };
 
-static bool in_shared_folder;
+static const char MACHINE_HOME[] = "/var/lib/sluice";
+static const char SHARED_SOCKET[] = "/run/sluice/sluice.sock"; // A link to the socket in the shared cluster's home.
+
+static char *chosen_home;
+static bool in_var_tmp;
 
 // Cuts the last name off a path, and returns that name.
 static const char *cut_last_name(char *path) {
@@ -70,6 +74,28 @@ static char *enclosing_home(void) {
     return missing ? NULL : formatted("%s", path);
 }
 
+static bool holds(const char *home, const char *name) {
+    char *path = formatted("%s/%s", home, name);
+    struct stat facts;
+    bool found = lstat(path, &facts) == 0;
+    free(path);
+    return found;
+}
+
+static bool is_shared(const char *home) {
+    struct stat facts;
+    return holds(home, "shared") && stat(home, &facts) == 0 && facts.st_uid == 0;
+}
+
+// The link is gone after a reboot, and the folder then keeps users from starting clusters of their own unawares.
+static char *machine_home(void) {
+    char path[PATH_MAX] = {0};
+    if (readlink(SHARED_SOCKET, path, sizeof path - 1) > 0 && *cut_last_name(path) && is_shared(path))
+        return formatted("%s", path);
+    bool serves_us = is_shared(MACHINE_HOME) || (geteuid() == 0 && holds(MACHINE_HOME, "role"));
+    return serves_us ? formatted("%s", MACHINE_HOME) : NULL;
+}
+
 static bool is_own_and_local(const char *path) {
     char *existing = nearest_existing(path);
     struct stat facts;
@@ -90,34 +116,39 @@ static char *default_home(void) {
         home = formatted("%s/.local/state/sluice/%s", user_home, system.nodename);
     if (home && is_own_and_local(home)) return home;
     free(home);
-    in_shared_folder = true;
+    in_var_tmp = true;
     return formatted("/var/tmp/sluice-%u", geteuid()); // Unlike /tmp, it survives a reboot.
 }
 
+static char *existing_choice(void) {
+    if (!chosen_home) chosen_home = named_home();
+    if (!chosen_home) chosen_home = enclosing_home();
+    if (!chosen_home) chosen_home = machine_home();
+    return chosen_home;
+}
+
 const char *home_path(void) {
-    static char *home;
-    if (!home) home = named_home();
-    if (!home) home = enclosing_home();
-    if (!home) home = default_home();
-    return home;
+    if (!existing_choice()) chosen_home = default_home();
+    return chosen_home;
+}
+
+void home_prefer_the_machines(void) {
+    if (geteuid() == 0 && !existing_choice()) chosen_home = formatted("%s", MACHINE_HOME);
+}
+
+bool home_is_shared(void) {
+    return is_shared(home_path());
 }
 
 void home_check_owner(void) {
     const char *home = home_path();
+    if (!in_var_tmp && is_shared(home)) return;
     struct stat facts;
     // Anybody can plant a link in /var/tmp, so there the name itself must be ours.
-    if ((in_shared_folder ? lstat : stat)(home, &facts) == 0 && facts.st_uid != geteuid())
+    if ((in_var_tmp ? lstat : stat)(home, &facts) == 0 && facts.st_uid != geteuid())
         fail("%s belongs to uid %u, and a personal cluster serves only its owner. Set SLUICE_HOME to a folder of your "
              "own.",
              home, facts.st_uid);
-}
-
-static bool holds(const char *home, const char *name) {
-    char *path = formatted("%s/%s", home, name);
-    struct stat facts;
-    bool found = lstat(path, &facts) == 0;
-    free(path);
-    return found;
 }
 
 // The daemon empties or fills these, so they must not be somebody's work. `up` makes control.lock before any of them.
@@ -131,6 +162,7 @@ static void check_nothing_is_in_the_way(const char *home) {
 
 void home_prepare(void) {
     const char *home = home_path();
+    if (!in_var_tmp && is_shared(home)) return; // The daemon looks after its modes.
     char *existing = nearest_existing(home);
     const char *network = network_file_system_of(existing);
     free(existing);

@@ -3,10 +3,17 @@
 
 #include <stdbool.h>
 
-// $SLUICE_HOME; else the home that this program is installed in; else this user's default on this host. Absolute.
+// $SLUICE_HOME; else the home that this program is installed in; else that of the machine's shared cluster; else this
+// user's default on this host. Absolute.
 const char *home_path(void);
 
-// Fails if the home exists and is not this user's own.
+// For root, makes /var/lib/sluice the default. Call it before anything else here.
+void home_prefer_the_machines(void);
+
+// Whether it is root's, and serves every user.
+bool home_is_shared(void);
+
+// Fails if the home exists and is neither this user's own nor shared.
 void home_check_owner(void);
 
 // Creates the home if it is missing, and makes it private. Fails if it cannot hold a cluster's state.

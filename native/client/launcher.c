@@ -51,6 +51,7 @@ int launcher_run(char **arguments) {
     const char *tool = arguments[0] ? arguments[0] : "";
     if (strcmp(tool, "probe") == 0) return daemon_answers() ? 0 : 1;
     if (strcmp(tool, "detach") == 0 && arguments[1]) detach(arguments + 1);
+    if (arguments[0] && arguments[1] && strcmp(arguments[1], "machine") == 0) home_prefer_the_machines();
     if (strcmp(tool, "prepare") == 0)
         home_prepare();
     else if (strcmp(tool, "home") == 0)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "home.h"
 #include "output.h"
@@ -43,6 +44,10 @@ static int64_t now_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+static const char *how_to_start(void) {
+    return home_is_shared() && geteuid() != 0 ? "Ask an administrator to start it" : "Start it with `sluice up`";
+}
+
 static _Noreturn void give_up(const char *cause, const char *remedy) {
     tty_restore();
     const char *prefix = formatted("%s: error", command_name);
@@ -78,11 +83,11 @@ int outage_pause_ms(void) {
         while (output_fd() >= 0) output_write();
         give_up("went away in the middle of its answer", "Run the command again.");
     } else if (stopped && !request_was_sent && !getenv("SLURM_JOB_ID")) {
-        give_up("is not running", "Start it with `sluice up`.");
+        give_up("is not running", formatted("%s.", how_to_start()));
     } else if (waited_ms >= PATIENCE_MS) {
-        give_up("has not answered for 30 s",
-                request_was_sent ? "Start it with `sluice up`, and check whether the command took effect."
-                                 : "Start it with `sluice up`.");
+        give_up(
+            "has not answered for 30 s",
+            formatted("%s%s.", how_to_start(), request_was_sent ? ", and check whether the command took effect" : ""));
     }
     int64_t pause_ms = MIN_PAUSE_MS + waited_ms / 20;
     return pause_ms < MAX_PAUSE_MS ? (int)pause_ms : MAX_PAUSE_MS;

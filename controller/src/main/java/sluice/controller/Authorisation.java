@@ -1,9 +1,14 @@
 package sluice.controller;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Refusals;
 import sluice.model.command.Command;
 import sluice.model.job.Job;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
+import sluice.model.user.User;
 
 /**
  * The check that every command passes before it reaches the core. The switch has no default, so a new command does not
@@ -12,7 +17,10 @@ import sluice.model.user.Caller;
 final class Authorisation {
     private Authorisation() {}
 
-    static void check(Caller caller, Command<?> command) {
+    /** Returns in whose name the core is to decide it. */
+    static Caller check(Visitor visitor, Command<?> command) {
+        if (takesOutOnly(visitor.ownMachine(), command)) return visitor.caller();
+        Caller caller = visitor.vouchedFor();
         boolean allowed = switch (command) {
             case Command.Submit _, Command.Foresee _, Command.Control _, Command.StartSteps _ -> true;
             case Command.Enrol _,
@@ -24,7 +32,27 @@ final class Authorisation {
             case Command.UpdateNodes _, Command.SaveReservation _, Command.SavePartition _, Command.DeletePartition _ ->
                 caller.administrator();
         };
-        if (!allowed) throw Refusals.administratorsOnly("change nodes and partitions");
+        if (!allowed) throw administratorsOnly(visitor, "change the cluster");
+        User owner = command instanceof Command.Submit submit ? submit.owner() : null;
+        if (owner == null) return caller;
+        if (!caller.administrator()) throw administratorsOnly(visitor, "give --uid or --gid");
+        if (owner.uid() == 0 && caller.user().uid() != 0)
+            throw new Refused(Code.ACCESS_DENIED, "Only root may submit a job of root's.", "Name another user.");
+        return new Caller(owner, true);
+    }
+
+    private static boolean takesOutOnly(@Nullable String machine, Command<?> command) {
+        return machine != null
+                && (command.equals(new Command.Revoke(machine))
+                        || command.equals(new Command.DeleteNodes(List.of(machine))));
+    }
+
+    private static Refused administratorsOnly(Visitor visitor, String what) {
+        if (visitor.ownMachine() == null) return Refusals.administratorsOnly(what);
+        return new Refused(
+                Code.ACCESS_DENIED,
+                "Only an administrator may " + what + ", and " + visitor.ownMachine() + " was not granted that.",
+                "Run this on the controller's machine, or join with a token from `sluice token --administrator`.");
     }
 
     /** For a job's script, environment, streams and live usage. */

@@ -18,7 +18,6 @@ import sluice.controller.mail.Mailer;
 import sluice.controller.writer.Writer;
 import sluice.core.schedule.View;
 import sluice.core.state.Decision;
-import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.blob.Blob;
 import sluice.model.command.Action;
@@ -138,12 +137,6 @@ public final class Controller implements AutoCloseable {
         return Optional.ofNullable(view.cluster().member(name));
     }
 
-    /** Whether a job of this user holds part of the node. */
-    public boolean hasWork(int uid, String name) {
-        Node node = view.cluster().node(name);
-        return node != null && node.tenants().stream().anyMatch(tenant -> tenant.uid() == uid);
-    }
-
     /** Returns whether the inventories of all these nodes were committed within the time. */
     public boolean awaitNodes(Collection<String> names, Duration patience) throws InterruptedException {
         long giveUpNanos = System.nanoTime() + patience.toNanos();
@@ -159,7 +152,12 @@ public final class Controller implements AutoCloseable {
 
     /** {@code invocationId} is the same in every run of one command, and in no other's. */
     public Cluster session(Caller caller, String invocationId) {
-        return new Session(services, caller, invocationId);
+        return new Session(services, Visitor.local(caller), invocationId);
+    }
+
+    /** The way in for users. {@code ownerUid} is the daemon's; unless it is {@code shared}, it serves nobody else. */
+    public Callers callers(int ownerUid, boolean shared) {
+        return new Callers(services, ownerUid, shared);
     }
 
     /** Finishes the batch under way. Requests that it did not hold fail with {@link ClusterStopping}. */

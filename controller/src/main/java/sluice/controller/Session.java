@@ -1,6 +1,7 @@
 package sluice.controller;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
+import sluice.model.config.Access;
 import sluice.model.config.ClusterConfig;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -37,7 +39,7 @@ import sluice.model.user.Caller;
 /** The cluster for one caller and one run of a command. */
 final class Session implements Cluster {
     private final Services services;
-    private final Caller caller;
+    private final Visitor visitor;
     private final String invocationId;
 
     /** The parts of the controller that every session shares. */
@@ -51,15 +53,15 @@ final class Session implements Cluster {
             Nodes nodes,
             Users users) {}
 
-    Session(Services services, Caller caller, String invocationId) {
+    Session(Services services, Visitor visitor, String invocationId) {
         this.services = services;
-        this.caller = caller;
+        this.visitor = visitor;
         this.invocationId = invocationId;
     }
 
     @Override
     public Caller caller() {
-        return caller;
+        return visitor.caller();
     }
 
     @Override
@@ -69,76 +71,84 @@ final class Session implements Cluster {
 
     @Override
     public ClusterConfig config() {
-        return services.reads().cluster().config();
+        return partitionAccess().visibleConfig();
     }
 
     @Override
     @SuppressWarnings("unchecked") // The core gives each command the reply that its type names.
     public <R extends Reply> R execute(String key, Command<R> command) {
-        Authorisation.check(caller, command);
+        Caller caller = Authorisation.check(visitor, command);
         // With the uid in it, nobody can be given another's reply; with the type, a reused key cannot confuse two
         // commands.
         String requestId = String.join(
                 "/",
                 invocationId,
-                Integer.toString(caller.user().uid()),
+                Integer.toString(caller().user().uid()),
                 command.getClass().getSimpleName(),
                 key);
         if (command instanceof Command.Reconfigure)
             return (R)
                     services.rereading().reconfigure(read -> services.writer().call(requestId, caller, read));
-        return (R) services.writer().call(requestId, caller, command);
+        return (R) services.writer().call(requestId, caller, partitionAccess().admit(command, caller.user()));
     }
 
     @Override
     public List<JobView> queue() {
-        return services.reads().queue();
+        return privacy().of(services.reads().queue());
     }
 
     @Override
     public List<JobView> recentlyEnded() {
-        return services.reads().recentlyEnded();
+        return privacy().of(services.reads().recentlyEnded());
     }
 
     @Override
     public List<JobView> live(List<JobRef> refs) {
-        return services.reads().live(refs);
+        return privacy().of(services.reads().live(refs));
     }
 
     @Override
     public List<JobView> find(List<JobRef> refs) {
-        return services.reads().find(refs);
+        return privacy().of(services.reads().find(refs));
     }
 
     @Override
     public Optional<JobView> job(JobId id) {
-        return services.reads().job(id);
+        return privacy().of(services.reads().job(id));
     }
 
     @Override
     public List<Step> liveSteps(JobId job) {
-        return services.reads().cluster().stepsOf(job).stream()
-                .filter(step -> !step.key().step().isTransfer())
-                .toList();
+        return visible(
+                job,
+                services.reads().cluster().stepsOf(job).stream()
+                        .filter(step -> !step.key().step().isTransfer())
+                        .toList());
     }
 
     @Override
     public Optional<Step> step(StepKey key) {
-        return services.reads().step(key);
+        return visible(key.job(), services.reads().step(key).stream().toList()).stream()
+                .findFirst();
     }
 
     @Override
     public void history(HistoryFilter filter, Consumer<JobRecord> reader) {
-        services.reads().history(filter, reader);
+        Privacy privacy = privacy();
+        services.reads().history(filter, record -> {
+            if (privacy.shows(record.view().job())) reader.accept(privacy.of(record));
+        });
     }
 
     @Override
     public List<NodeView> nodes() {
+        checkVisible(Access.Private.NODES);
         return services.reads().nodes(services.nodes());
     }
 
     @Override
     public List<Member> members() {
+        checkVisible(Access.Private.NODES);
         return services.reads().cluster().registry().all(Member.class);
     }
 
@@ -191,9 +201,37 @@ final class Session implements Cluster {
     }
 
     private Job privateJob(JobId id) {
+        Caller caller = visitor.vouchedFor();
         JobView view = job(id).orElseThrow(
                         () -> Refusals.notLive(services.reads().cluster(), JobRef.of(id), Code.INVALID_JOB_ID));
         return Authorisation.checkPrivate(caller, view.job());
+    }
+
+    private List<Step> visible(JobId id, List<Step> steps) {
+        if (steps.isEmpty() || visitor.believed().administrator()) return steps;
+        return services.reads()
+                .job(id)
+                .map(view -> privacy().steps(view.job(), steps))
+                .orElse(List.of());
+    }
+
+    private Privacy privacy() {
+        return new Privacy(visitor.believed(), hides(Access.Private.JOBS));
+    }
+
+    private PartitionAccess partitionAccess() {
+        return new PartitionAccess(services.reads().cluster().config(), services.users(), visitor.believed());
+    }
+
+    private void checkVisible(Access.Private data) {
+        if (!hides(data)) return;
+        throw Refusals.administratorsOnly(
+                "see this, since PrivateData has " + data.name().toLowerCase(Locale.ROOT));
+    }
+
+    private boolean hides(Access.Private data) {
+        return services.reads().cluster().config().access().hides(data)
+                && !visitor.believed().administrator();
     }
 
     private Bytes content(JobId job, @Nullable BlobId id) {

@@ -20,6 +20,7 @@ public final class Down {
     private Down() {}
 
     public static int run(Home home) throws IOException {
+        home.requireOurs("stop it");
         if (!Files.exists(home.daemonLock())) return notRunning(home);
         try (var _ = LockFile.take(home.controlLock())) {
             Optional<DaemonFacts> facts = DaemonFacts.ask(home);

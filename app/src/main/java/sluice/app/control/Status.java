@@ -31,6 +31,7 @@ public final class Status {
     }
 
     private static String whySilent(Home home) throws IOException {
+        if (!home.isOurs()) return "This machine's shared cluster does not answer. Ask an administrator to start it.";
         if (LockFile.isHeld(home.daemonLock())) {
             return "Sluice does not answer: its daemon is starting, stopping or stuck. `sluice down` ends it.";
         }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -12,13 +11,14 @@ import java.util.stream.Stream;
 public final class Folders {
     private Folders() {}
 
-    /** Keeps the files' times, by which the JVM checks its start-up cache. */
+    /** Keeps the files' times, by which the JVM checks its start-up cache, but not their owner, who could change them. */
     public static void copy(Path from, Path to) throws IOException {
         if (Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)) {
             Files.createDirectory(to);
             for (Path entry : list(from)) copy(entry, to.resolve(entry.getFileName()));
         } else {
-            Files.copy(from, to, StandardCopyOption.COPY_ATTRIBUTES, LinkOption.NOFOLLOW_LINKS);
+            Files.copy(from, to, LinkOption.NOFOLLOW_LINKS);
+            if (!Files.isSymbolicLink(to)) Files.setLastModifiedTime(to, Files.getLastModifiedTime(from));
         }
     }
 

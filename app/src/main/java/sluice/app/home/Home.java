@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import java.util.Optional;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
 
 /** Names the files of a cluster's home. The launcher has found the folder, checked it and made it our directory. */
 public record Home(Path folder) {
@@ -72,6 +74,34 @@ public record Home(Path folder) {
 
     public int ownerUid() throws IOException {
         return (Integer) Files.getAttribute(folder, "unix:uid");
+    }
+
+    Path sharedMark() {
+        return folder.resolve("shared");
+    }
+
+    /** Whether its cluster serves every user. See {@link Sharing}. */
+    public boolean isShared() throws IOException {
+        return Files.exists(sharedMark()) && ownerUid() == 0;
+    }
+
+    /** False for an ordinary user of a shared cluster, who can only ask its daemon. */
+    public boolean isOurs() throws IOException {
+        return !Files.exists(folder) || ownerUid() == ourUid();
+    }
+
+    /** Refuses what only the owner may do, such as {@code stop it}. */
+    public void requireOurs(String what) throws IOException {
+        if (isOurs()) return;
+        throw new Refused(
+                Code.ACCESS_DENIED,
+                "This machine has a shared cluster, in " + folder + ", and only root may " + what + ".",
+                "Ask an administrator. For a cluster of your own, set SLUICE_HOME to a folder of yours.");
+    }
+
+    /** The effective one. */
+    public static int ourUid() throws IOException {
+        return (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
     }
 
     /** Writes a small file so that a reader sees the old line or the new, never a part. */

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
@@ -20,6 +21,7 @@ import sluice.cli.terminal.Terminal;
 import sluice.model.fields.BadFrame;
 import sluice.model.fields.FieldReader;
 import sluice.model.fields.FieldWriter;
+import sluice.model.text.Digits;
 import sluice.model.text.Text;
 import sluice.model.user.User;
 
@@ -30,6 +32,11 @@ import sluice.model.user.User;
 public final class ClientServer implements AutoCloseable {
     /** Further callers wait in the socket's backlog, and then in {@code connect}. */
     private static final int MAX_CALLERS = 16_384;
+
+    /** Of the heap, for the requests of users other than the owner. Reading one makes it several times larger. */
+    private static final int HEAP_PARTS = 16;
+
+    private static final long MIN_REQUEST_BYTES = 4L * Protocol.MAX_FRAME_BYTES;
 
     private static final int BACKLOG = 4096;
     private static final Duration CLOSING_GRACE = Duration.ofSeconds(1);
@@ -51,11 +58,13 @@ public final class ClientServer implements AutoCloseable {
     private final Path path;
     private final Service service;
     private final ServerSocketChannel listener;
-    private final Semaphore places = new Semaphore(MAX_CALLERS);
+    private final Semaphore callers = new Semaphore(MAX_CALLERS);
+    private final Places places;
     private final Map<Conversation, RemoteTerminal> running = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
-    private ClientServer(Path path, Service service, ServerSocketChannel listener) {
+    private ClientServer(Path path, Service service, ServerSocketChannel listener, Places places) {
+        this.places = places;
         this.path = path;
         this.service = service;
         this.listener = listener;
@@ -65,7 +74,12 @@ public final class ClientServer implements AutoCloseable {
     public static ClientServer start(Path path, Service service) throws IOException {
         Files.deleteIfExists(path);
         var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-        var server = new ClientServer(path, service, listener.bind(UnixDomainSocketAddress.of(path), BACKLOG));
+        listener.bind(UnixDomainSocketAddress.of(path), BACKLOG);
+        var places = new Places(
+                (Integer) Files.getAttribute(path, "unix:uid"),
+                (int) Math.min(MAX_CALLERS, maxOpenFiles() / 2),
+                Math.max(MIN_REQUEST_BYTES, Runtime.getRuntime().maxMemory() / HEAP_PARTS));
+        var server = new ClientServer(path, service, listener, places);
         Thread.ofPlatform().name("callers").daemon().start(server::acceptUntilClosed);
         return server;
     }
@@ -83,18 +97,29 @@ public final class ClientServer implements AutoCloseable {
         running.keySet().forEach(Conversation::sever);
     }
 
+    private static long maxOpenFiles() throws IOException {
+        String label = "Max open files";
+        for (String line : Files.readAllLines(Path.of("/proc/self/limits"))) {
+            if (!line.startsWith(label)) continue;
+            long soft = Digits.value(
+                    Text.split(line.substring(label.length()).strip(), ' ').getFirst());
+            if (soft > 0) return soft;
+        }
+        return Long.MAX_VALUE;
+    }
+
     private boolean shortCommandsRun() {
         return running.values().stream().anyMatch(terminal -> !terminal.isResumable());
     }
 
     private void acceptUntilClosed() {
         while (listener.isOpen()) {
-            places.acquireUninterruptibly();
+            callers.acquireUninterruptibly();
             try {
                 SocketChannel socket = listener.accept();
                 Thread.ofVirtual().name("caller").start(() -> serve(socket));
             } catch (IOException e) {
-                places.release();
+                callers.release();
                 if (!listener.isOpen()) return;
                 LOG.log(System.Logger.Level.WARNING, "Callers must wait: " + e.getMessage());
                 LockSupport.parkNanos(PAUSE_AFTER_FAILED_ACCEPT.toNanos());
@@ -103,30 +128,47 @@ public final class ClientServer implements AutoCloseable {
     }
 
     private void serve(SocketChannel socket) {
-        try (var channel = new FrameChannel(socket)) {
-            FieldReader first = channel.receive();
-            switch (first.u8()) {
-                case Protocol.REQUEST -> answer(first, new Conversation(channel), peerOf(socket));
-                case Protocol.PROBE -> {
-                    int call = first.u32();
-                    Map<String, String> facts = first.flag() ? service.describe() : Map.of();
-                    channel.send(Protocol.ALIVE, call, new FieldWriter().pairs(facts));
-                }
-                default -> throw new BadFrame("it did not begin with a request");
+        try (socket) {
+            User caller = peerOf(socket);
+            Optional<Places.Place> entered = places.enter(caller.uid());
+            if (entered.isEmpty()) {
+                turnAway(
+                        new Conversation(new FrameChannel(socket)),
+                        "You have your share of this machine's connections to the cluster. Let some commands end first.");
+                return;
+            }
+            try (Places.Place place = entered.get()) {
+                converse(new FrameChannel(socket, place), caller);
             }
         } catch (BadFrame e) {
             LOG.log(System.Logger.Level.WARNING, "Hung up on a caller: " + e.getMessage());
         } catch (IOException | CallerGone | ClusterStopping e) {
             LOG.log(System.Logger.Level.DEBUG, "A command was cut short", e);
         } finally {
-            places.release();
+            callers.release();
+        }
+    }
+
+    private void converse(FrameChannel channel, User caller) throws IOException {
+        FieldReader first = channel.receive();
+        switch (first.u8()) {
+            case Protocol.REQUEST -> answer(first, new Conversation(channel), caller);
+            case Protocol.PROBE -> {
+                int call = first.u32();
+                Map<String, String> facts = first.flag() ? service.describe() : Map.of();
+                channel.send(Protocol.ALIVE, call, new FieldWriter().pairs(facts));
+            }
+            default -> throw new BadFrame("it did not begin with a request");
         }
     }
 
     private void answer(FieldReader frame, Conversation client, User caller) {
         int version = frame.u32();
         if (version != Protocol.VERSION) {
-            refuseVersion(version, new Batches(client));
+            turnAway(
+                    client,
+                    "This command speaks version " + version + " of the protocol, and the daemon version "
+                            + Protocol.VERSION + ". Use the commands that `sluice env` puts on PATH.");
             return;
         }
         var terminal = new RemoteTerminal(Request.read(frame), client);
@@ -154,11 +196,9 @@ public final class ClientServer implements AutoCloseable {
         }
     }
 
-    private static void refuseVersion(int version, Batches batches) {
-        String message = ("sluice: error: This command speaks version %d of the protocol, and the daemon version %d."
-                        + " Use the commands that `sluice env` puts on PATH.\n")
-                .formatted(version, Protocol.VERSION);
-        batches.write(Protocol.ENTRY_ERR, Text.encode(message));
+    private static void turnAway(Conversation client, String why) {
+        var batches = new Batches(client);
+        batches.write(Protocol.ENTRY_ERR, Text.encode("sluice: error: " + why + "\n"));
         batches.exit(1);
     }
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import sluice.model.fields.BadFrame;
 import sluice.model.fields.FieldReader;
 import sluice.model.fields.FieldWriter;
@@ -20,11 +21,20 @@ final class FrameChannel implements AutoCloseable {
     private final ByteBuffer readAhead = ByteBuffer.allocate(READ_AHEAD_BYTES).flip();
     private final ReentrantLock sending = new ReentrantLock();
 
+    private final Places.@Nullable Place place;
+    private boolean receivedAny;
+
+    /** To a daemon, which is trusted. */
     FrameChannel(SocketChannel socket) {
-        this.socket = socket;
+        this(socket, null);
     }
 
-    /** The next frame, from its type on. */
+    FrameChannel(SocketChannel socket, Places.@Nullable Place place) {
+        this.socket = socket;
+        this.place = place;
+    }
+
+    /** The next frame, from its type on. The first is a command's request, and counts against the place to the end. */
     FieldReader receive() throws IOException {
         while (readAhead.remaining() < Integer.BYTES) {
             read(readAhead.compact());
@@ -34,10 +44,13 @@ final class FrameChannel implements AutoCloseable {
         if (length <= 0 || length > Protocol.MAX_FRAME_BYTES) {
             throw new BadFrame("a frame claims " + Integer.toUnsignedString(length) + " bytes");
         }
+        if (place != null) place.hold(length);
         byte[] frame = new byte[length];
         int atHand = Math.min(length, readAhead.remaining());
         readAhead.get(frame, 0, atHand);
         for (var rest = ByteBuffer.wrap(frame, atHand, length - atHand); rest.hasRemaining(); ) read(rest);
+        if (place != null && receivedAny) place.release(length);
+        receivedAny = true;
         return new FieldReader(frame);
     }
 

@@ -1,22 +1,30 @@
 package sluice.cli.client;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.InvocationBuilder;
+import sluice.model.fields.BadFrame;
 import sluice.model.fields.FieldReader;
 import sluice.model.user.ProcessLimit;
 
 /** The first frame of a command's connection, after its version. */
 record Request(Invocation invocation, Map<String, String> remembered) {
+    /** The id is stored with every change that the command makes. */
+    private static final int MAX_ID_CHARACTERS = 64;
+
+    /** Of arguments, and of variables. An empty one takes four bytes to send, and ten times that to hold. */
+    private static final int MAX_WORDS = 1 << 19;
+
     static Request read(FieldReader frame) {
         Invocation invocation = InvocationBuilder.builder()
                 .id(frame.text())
                 .command(frame.text())
-                .arguments(frame.list(frame::text))
-                .environment(variables(frame.list(frame::text)))
+                .arguments(words(frame))
+                .environment(variables(words(frame)))
                 .directory(frame.text())
                 .host(frame.text())
                 .pid(frame.u32())
@@ -28,7 +36,16 @@ record Request(Invocation invocation, Map<String, String> remembered) {
                 .rows(frame.u32())
                 .columns(frame.u32())
                 .build();
+        if (invocation.id().length() > MAX_ID_CHARACTERS) throw new BadFrame("a request's id is too long");
         return new Request(invocation, frame.pairs());
+    }
+
+    private static List<String> words(FieldReader frame) {
+        int count = frame.u32();
+        if (count < 0 || count > MAX_WORDS) throw new BadFrame("a request has over " + MAX_WORDS + " words");
+        var words = new ArrayList<String>();
+        while (words.size() < count) words.add(frame.text());
+        return Collections.unmodifiableList(words);
     }
 
     /** As {@code getenv} sees them: the first of a name counts, and an entry without a name is no variable. */

@@ -23,6 +23,7 @@ import sluice.model.job.Timing;
 import sluice.model.job.Work;
 import sluice.model.resource.Resources;
 import sluice.model.user.ProcessLimit;
+import sluice.model.user.User;
 
 /**
  * What the shared options say about one job, one component of a heterogeneous job, or one step.
@@ -66,7 +67,10 @@ public final class JobRequest {
     Duration samplingInterval;
 
     Export export = Export.ALL;
-    Set<Integer> propagatedLimits = Propagation.ALL;
+
+    @Nullable
+    Set<Integer> propagatedLimits;
+
     boolean append;
     int immediateSeconds;
     int verbosity;
@@ -170,11 +174,19 @@ public final class JobRequest {
         return OptionVariables.forSteps(this);
     }
 
-    /** The caller's limits that --propagate lets through. */
+    /** The caller's limits that --propagate lets through, or else PropagateResourceLimits. */
     public List<ProcessLimit> limits() {
+        Set<Integer> chosen = propagatedLimits != null
+                ? propagatedLimits
+                : context.cluster().config().access().propagatedLimits();
         return context.invocation().limits().stream()
-                .filter(limit -> propagatedLimits.contains(limit.resource()))
+                .filter(limit -> chosen.contains(limit.resource()))
                 .toList();
+    }
+
+    /** Whom --uid and --gid name, unless that is the caller. */
+    public @Nullable User owner() {
+        return Impersonation.owner(this);
     }
 
     /** SLURM_UMASK, or else the caller's own. */

@@ -5,27 +5,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import sluice.cli.command.Exit;
 import sluice.cli.terminal.Invocation;
+import sluice.model.config.Access;
 import sluice.model.text.Text;
 
 /** What a job takes over from its caller's process: resource limits and the umask. */
 final class Propagation {
-    /** In the order of Linux's numbers for them. */
-    private static final List<String> LIMITS =
-            List.of("CPU", "FSIZE", "DATA", "STACK", "CORE", "RSS", "NPROC", "NOFILE", "MEMLOCK", "AS");
-
+    private static final List<String> LIMITS = Access.LIMIT_NAMES;
     private static final Pattern UMASK = Pattern.compile("0?[0-7]{1,3}");
-
-    static final Set<Integer> ALL = IntStream.range(0, LIMITS.size()).boxed().collect(Collectors.toUnmodifiableSet());
 
     private Propagation() {}
 
     /** The numbers of the limits that --propagate names. */
     static Set<Integer> parse(String text) {
-        if (text.isEmpty() || text.equalsIgnoreCase("ALL")) return ALL;
+        if (text.isEmpty() || text.equalsIgnoreCase("ALL")) return Access.DEFAULTS.propagatedLimits();
         if (text.equalsIgnoreCase("NONE")) return Set.of();
         var numbers = new HashSet<Integer>();
         for (String name : Text.split(text, ',')) {

@@ -9,12 +9,9 @@ import sluice.cli.command.ClusterNames;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
 import sluice.cli.command.Option.Argument;
-import sluice.model.refusal.Code;
-import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
 import sluice.model.text.Excerpt;
 import sluice.model.time.Durations;
-import sluice.model.user.User;
 
 /** Options for what only some sites have: other clusters, reservations, topologies, burst buffers and containers. */
 final class SiteOptions {
@@ -25,8 +22,8 @@ final class SiteOptions {
             Values.kept('M', "clusters", "NAMES", "must name this cluster, or all")
                     .alias("cluster"),
             Values.kept(NO_LETTER, "reservation", "NAME", "run in this reservation"),
-            Values.kept(NO_LETTER, "uid", "USER", "must name yourself"),
-            Values.kept(NO_LETTER, "gid", "GROUP", "must name your own group"),
+            Values.kept(NO_LETTER, "uid", "USER", "for an administrator's sbatch: the job is this user's"),
+            Values.kept(NO_LETTER, "gid", "GROUP", "likewise, with this one of the user's groups"),
             Option.optionalValue(
                     'k',
                     "no-kill",
@@ -76,8 +73,7 @@ final class SiteOptions {
         if (request.quiet() && request.verbosity > 0)
             throw Exit.error(1, "don't specify both --verbose (-v) and --quiet (-Q)");
         request.text("clusters").ifPresent(names -> checkClusters(request, names));
-        request.text("uid").ifPresent(user -> checkUser(request.context.cluster(), user));
-        request.text("gid").ifPresent(group -> checkGroup(request.context.cluster(), group));
+        Impersonation.owner(request);
         request.text("reservation").ifPresent(name -> useReservation(request, name));
     }
 
@@ -106,26 +102,5 @@ final class SiteOptions {
         } else {
             request.labels = request.labels.withReservation(Values.orNull(name));
         }
-    }
-
-    private static void checkUser(Cluster cluster, String name) {
-        User user = cluster.users()
-                .user(name)
-                .orElseThrow(() -> Values.invalid("uid", "There is no user " + Excerpt.of(name) + "."));
-        if (user.uid() != cluster.caller().user().uid()) throw notYourself("uid");
-    }
-
-    private static void checkGroup(Cluster cluster, String name) {
-        int gid = cluster.users()
-                .gid(name)
-                .orElseThrow(() -> Values.invalid("gid", "There is no group " + Excerpt.of(name) + "."));
-        if (gid != cluster.caller().user().gid()) throw notYourself("gid");
-    }
-
-    private static Refused notYourself(String option) {
-        return new Refused(
-                Code.UNSUPPORTED,
-                "--" + option + " is not supported for anyone else: a job runs as whoever submits it.",
-                "Submit it as that user.");
     }
 }

@@ -112,7 +112,10 @@ public final class Sbatch implements UserCommand {
                     .toList();
             Blob environment = BatchEnvironment.of(context, first);
             submitted = context.cluster()
-                    .execute(SUBMIT_KEY, new Command.Submit(jobs, new Blob(script.content()), environment, false));
+                    .execute(
+                            SUBMIT_KEY,
+                            new Command.Submit(
+                                    jobs, new Blob(script.content()), environment, false, first.request.owner()));
         } catch (Refused refused) {
             requests.forEach(JobRequest::printNotes);
             throw Submitter.SBATCH.refuse(requests, refused.refusal());

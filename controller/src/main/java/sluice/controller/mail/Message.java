@@ -7,16 +7,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import sluice.core.state.Decision;
 import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobState;
 import sluice.model.job.Mail;
 import sluice.model.job.Run;
+import sluice.model.text.Text;
 import sluice.model.time.Durations;
 
 /** One mail as Slurm words it: all is in the subject, and a few variables describe the job to MailProg. */
 record Message(String recipient, String subject, Map<String, String> variables) {
+    /** MailProg may run as root, and mail(1) takes other recipients for options, files or commands. */
+    private static final Pattern ADDRESS = Pattern.compile(" *\\w[\\w.+%=@-]* *");
 
     /** Empty if the job did not ask to hear of this. */
     static Optional<Message> of(Decision.Letter letter, String cluster, Instant now) {
@@ -30,8 +34,8 @@ record Message(String recipient, String subject, Map<String, String> variables) 
         }
         String recipient = Objects.requireNonNullElse(
                 job.spec().mail().recipient(), job.owner().name());
-        // MailProg would take such a recipient for an option.
-        if (!wanted.contains(type) || recipient.startsWith("-")) return Optional.empty();
+        if (!wanted.contains(type) || !Text.split(recipient, ',').stream().allMatch(ADDRESS.asMatchPredicate()))
+            return Optional.empty();
         String word = word(type);
         String queued = Durations.padded(Duration.between(
                 job.submitted(),
@@ -55,7 +59,7 @@ record Message(String recipient, String subject, Map<String, String> variables) 
         if (job.array() != null)
             variables.put("SLURM_ARRAY_JOB_ID", job.family().toString());
         if (job.arrayTask() != null) variables.put("SLURM_ARRAY_TASK_ID", String.valueOf(job.arrayTask()));
-        return Optional.of(new Message(printable(recipient), printable(subject), variables));
+        return Optional.of(new Message(recipient, printable(subject), variables));
     }
 
     private static String title(Decision.Letter letter) {

@@ -25,7 +25,7 @@ public final class Refusals {
     public static Refused notYours(Job job) {
         return new Refused(
                 Code.ACCESS_DENIED,
-                "Job " + job.displayId() + " belongs to " + job.owner().name() + ".",
+                "Job " + job.displayId() + " belongs to another user.",
                 "Ask its owner or an administrator.");
     }
 

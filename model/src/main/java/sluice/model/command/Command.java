@@ -14,6 +14,7 @@ import sluice.model.job.JobSpec;
 import sluice.model.node.Member;
 import sluice.model.reservation.Reservation;
 import sluice.model.step.StepSpec;
+import sluice.model.user.User;
 
 /** A change that a caller asks for, with the type of its reply. */
 public sealed interface Command<R extends Reply> {
@@ -22,12 +23,20 @@ public sealed interface Command<R extends Reply> {
      *
      * @param script set for a batch job, as is {@code environment}
      * @param immediate refuse it with NODES_BUSY unless it can start now
+     * @param owner set by an administrator's --uid or --gid; the controller then makes the request in that user's name
      */
     record Submit(
             List<Component> components,
             @Nullable Blob script,
             @Nullable Blob environment,
-            boolean immediate) implements Command<Reply.Submitted> {}
+            boolean immediate,
+            @Nullable User owner)
+            implements Command<Reply.Submitted> {
+        public Submit(
+                List<Component> components, @Nullable Blob script, @Nullable Blob environment, boolean immediate) {
+            this(components, script, environment, immediate, null);
+        }
+    }
 
     /** --test-only: refuses what {@link Submit} would, and changes nothing. */
     record Foresee(Component component) implements Command<Reply.Forecast> {}
@@ -69,7 +78,11 @@ public sealed interface Command<R extends Reply> {
 
     record DeleteReservation(String name) implements Command<Reply.Done> {}
 
-    record Component(JobSpec spec, @Nullable ArraySpec array, Dependency dependency, boolean held) {}
+    record Component(JobSpec spec, @Nullable ArraySpec array, Dependency dependency, boolean held) {
+        public Component withSpec(JobSpec other) {
+            return new Component(other, array, dependency, held);
+        }
+    }
 
     /** The controller fills in the program's {@code het} when there are several. */
     record StepRequest(JobId job, StepSpec spec, Blob environment) {}

@@ -26,6 +26,7 @@ public enum Code {
     DUPLICATE_RESERVATION("Duplicate reservation name"),
     INVALID_TIME("Invalid time specified"),
     INVALID_USER("Invalid user id"),
+    GROUP_NOT_PERMITTED("User's group not permitted to use this partition"),
     INVALID_ACCOUNT("Invalid account or account/partition combination specified"),
     INVALID_QOS("Invalid qos specification"),
     /** Slurm precedes this one with the limit's reason, which is the first word of the cause. */
