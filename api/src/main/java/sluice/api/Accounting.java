@@ -49,7 +49,9 @@ public final class Accounting {
     }
 
     public static JobState state(Job job) {
-        return job.state() == JobState.COMPLETING ? JobState.RUNNING : job.state();
+        return job.state() == JobState.COMPLETING || job.state() == JobState.CONFIGURING
+                ? JobState.RUNNING
+                : job.state();
     }
 
     public static JobState state(Job job, Step step) {

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import sluice.model.config.NodeConfig;
 import sluice.model.node.NodeStatus;
+import sluice.model.node.PowerState;
 
 /** A node's state in Slurm's terms: one base state and any number of flags. */
 public record NodeState(Base base, List<Flag> flags) {
@@ -16,8 +18,13 @@ public record NodeState(Base base, List<Flag> flags) {
     }
 
     public enum Flag {
+        CLOUD,
         COMPLETING,
         DRAIN,
+        POWER_DOWN,
+        POWERED_DOWN,
+        POWERING_DOWN,
+        POWERING_UP,
         NOT_RESPONDING
     }
 
@@ -41,9 +48,20 @@ public record NodeState(Base base, List<Flag> flags) {
     public static NodeState of(NodeView node) {
         NodeStatus.Outage outage = node.outage();
         var flags = new ArrayList<Flag>();
+        PowerState power = node.power();
+        if (node.config().presence() == NodeConfig.Presence.CLOUD) flags.add(Flag.CLOUD);
         if (node.completing()) flags.add(Flag.COMPLETING);
-        if (outage != null && !outage.down()) flags.add(Flag.DRAIN);
-        if (!node.responding()) flags.add(Flag.NOT_RESPONDING);
+        if ((outage != null && !outage.down()) || power.request() == PowerState.Request.DOWN_ASAP)
+            flags.add(Flag.DRAIN);
+        if (power.isAskedDown()) flags.add(Flag.POWER_DOWN);
+        switch (power.stage()) {
+            case POWERING_DOWN -> flags.add(Flag.POWERING_DOWN);
+            case OFF -> flags.add(Flag.POWERED_DOWN);
+            case POWERING_UP -> flags.add(Flag.POWERING_UP);
+            case ON -> {
+                if (!node.responding()) flags.add(Flag.NOT_RESPONDING);
+            }
+        }
         return new NodeState(outage != null && outage.down() ? Base.DOWN : load(node), List.copyOf(flags));
     }
 
@@ -90,6 +108,10 @@ public record NodeState(Base base, List<Flag> flags) {
     }
 
     private String suffix() {
+        if (has(Flag.POWERING_UP)) return "#";
+        if (has(Flag.POWERING_DOWN)) return "%";
+        if (has(Flag.POWERED_DOWN)) return "~";
+        if (has(Flag.POWER_DOWN)) return "!";
         return has(Flag.NOT_RESPONDING) ? "*" : "";
     }
 }

@@ -25,6 +25,7 @@ final class Authorisation {
             case Command.Submit _, Command.Foresee _, Command.Control _, Command.StartSteps _ -> true;
             case Command.Enrol _,
                     Command.Revoke _,
+                    Command.PowerNodes _,
                     Command.CreateNodes _,
                     Command.DeleteNodes _,
                     Command.Reconfigure _ -> caller.administrator();

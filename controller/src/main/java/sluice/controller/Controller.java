@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,6 +15,7 @@ import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
 import sluice.api.Nodes;
 import sluice.api.Users;
+import sluice.controller.hooks.ControllerHooks;
 import sluice.controller.mail.Mailer;
 import sluice.controller.writer.Writer;
 import sluice.core.schedule.View;
@@ -67,6 +69,7 @@ public final class Controller implements AutoCloseable {
     private final Object published = new Object();
     private final Rereading rereading = new Rereading();
     private final NodeWatch nodeWatch;
+    private final ControllerHooks hooks;
     private final ClusterConfig startedWith;
     private final long epoch;
     private volatile View view;
@@ -82,6 +85,7 @@ public final class Controller implements AutoCloseable {
         startedWith = config;
         mailer = new Mailer(() -> view.cluster().config());
         loop = new WriterLoop(writer, clock);
+        hooks = new ControllerHooks(() -> view.cluster(), loop::observe);
         nodeWatch = new NodeWatch(nodes, () -> view.cluster(), loop::observe);
         services = new Session.Services(
                 loop, new Reads(() -> view, history, clock), contents, watchers, attendance, rereading, nodes, users);
@@ -101,6 +105,11 @@ public final class Controller implements AutoCloseable {
         nodeWatch.hostHere(onThisMachine);
     }
 
+    /** Gives the site's programs, before {@link #start}, what the commands that they run need to find this cluster. */
+    public void giveHooks(Map<String, String> variables) {
+        hooks.give(variables);
+    }
+
     /**
      * Begins to decide. This machine's agent must have started: what fell due while no daemon ran leads to orders at
      * once, and is judged only after the reports that have come by now.
@@ -108,6 +117,7 @@ public final class Controller implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // The sweep runs until it is shut down, and logs its own failures.
     public void start() {
         nodeWatch.start(startedWith);
+        hooks.start();
         loop.start();
         sweeper.scheduleWithFixedDelay(this::sweep, 0, SWEEP_INTERVAL.toSeconds(), TimeUnit.SECONDS);
     }
@@ -166,6 +176,7 @@ public final class Controller implements AutoCloseable {
         sweeper.shutdownNow();
         loop.close();
         nodeWatch.close();
+        hooks.close();
         mailer.close();
     }
 
@@ -197,6 +208,7 @@ public final class Controller implements AutoCloseable {
         }
         if (!decision.orders().isEmpty()) nodes.deliver(decision.orders(), contents);
         nodeWatch.committed(before, next.cluster(), decision.events());
+        hooks.committed(before, next.cluster(), decision.events());
         watchers.wake(decision.events(), next.cluster());
         decision.letters().forEach(letter -> mailer.post(letter, clock.instant()));
     }

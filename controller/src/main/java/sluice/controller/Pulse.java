@@ -91,7 +91,7 @@ final class Pulse {
         }
         Trace trace = trace(name, now);
         boolean dead = node.contact().reach() == Contact.Reach.DEAD;
-        if (node.status().bootId() == null || (trace.wasDead && !dead)) trace.silentSince = now;
+        if (node.status().bootId() == null || !node.isAwake() || (trace.wasDead && !dead)) trace.silentSince = now;
         trace.wasDead = dead;
 
         Duration silence = now.minus(trace.silentSince);

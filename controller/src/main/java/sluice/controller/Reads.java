@@ -99,6 +99,8 @@ final class Reads {
                         node.config(),
                         node.status().outage(),
                         node.responding(),
+                        node.status().power(),
+                        node.hardwareWarning(),
                         allocated(node),
                         !node.contact().stale().isEmpty()
                                 || node.tenants().stream()

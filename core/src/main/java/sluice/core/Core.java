@@ -10,6 +10,7 @@ import sluice.core.control.Administering;
 import sluice.core.control.Controlling;
 import sluice.core.control.Past;
 import sluice.core.dependency.Dependencies;
+import sluice.core.lifecycle.Configuring;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.StepStarting;
 import sluice.core.lifecycle.Timekeeping;
@@ -17,6 +18,8 @@ import sluice.core.nodes.Membership;
 import sluice.core.nodes.Reconfiguring;
 import sluice.core.nodes.Reporting;
 import sluice.core.nodes.Unreachable;
+import sluice.core.power.PowerInputs;
+import sluice.core.power.Powering;
 import sluice.core.reservation.Booking;
 import sluice.core.reservation.Upkeep;
 import sluice.core.schedule.Scheduler;
@@ -34,6 +37,7 @@ import sluice.model.event.SavedState;
 import sluice.model.node.Member;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
+import sluice.model.node.PowerOrder;
 import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
 
@@ -43,6 +47,7 @@ import sluice.model.user.Caller;
  */
 public final class Core {
     private final State state;
+    private final Powering powering;
     private final Scheduler scheduler = new Scheduler();
     private final Upkeep reservations = new Upkeep();
 
@@ -51,6 +56,7 @@ public final class Core {
 
     public Core(ClusterConfig config, SavedState saved, Instant now) {
         state = new State(config, saved, now);
+        powering = new Powering(now);
     }
 
     /** The first input after loading. It is given the nodes of the state that this one replaces, if there was one. */
@@ -59,6 +65,7 @@ public final class Core {
             Reconciling.dropUnknownNodes(turn);
             Reconciling.resume(turn, before);
             Reconfiguring.review(turn);
+            powering.recover(turn);
         });
     }
 
@@ -73,6 +80,7 @@ public final class Core {
                 case Command.Control control -> new Controlling(turn, caller, past).control(control);
                 case Command.StartSteps(List<Command.StepRequest> steps) -> StepStarting.start(turn, caller, steps);
                 case Command.UpdateNodes update -> Administering.updateNodes(turn, caller, update);
+                case Command.PowerNodes power -> PowerInputs.request(turn, caller, power);
                 case Command.Enrol(Member member) -> Membership.enrol(turn, member);
                 case Command.Revoke(String member) -> Membership.revoke(turn, member);
                 case Command.CreateNodes(List<NodeConfig> nodes) -> Membership.create(turn, nodes);
@@ -101,6 +109,9 @@ public final class Core {
             switch (observation) {
                 case Observation.Disconnected(String node) -> Unreachable.disconnected(turn, node);
                 case Observation.Silent(String node) -> Unreachable.silent(turn, node);
+                case Observation.PowerProgramEnded(PowerOrder order, boolean succeeded) ->
+                    PowerInputs.programEnded(turn, order, succeeded);
+                case Observation.PrologEnded prolog -> Configuring.prologEnded(turn, prolog);
                 case Observation.Dead(String node) -> Unreachable.dead(turn, node);
             }
         });
@@ -115,13 +126,16 @@ public final class Core {
             Reconfiguring.releaseRetired(turn);
             Dependencies.settle(turn);
             scheduler.schedule(turn);
+            powering.advance(turn);
         });
     }
 
     /** When {@link #advance} next has something to do; null if only an input can change that. */
     public @Nullable Instant nextDue() {
         Alarms.Alarm alarm = state.alarms().next();
-        return earlier(earlier(scheduler.nextDue(state), reservations.nextDue()), alarm == null ? null : alarm.at());
+        return earlier(
+                earlier(earlier(scheduler.nextDue(state), powering.nextDue(state)), reservations.nextDue()),
+                alarm == null ? null : alarm.at());
     }
 
     /** The configuration as the files last gave it. */

@@ -75,7 +75,9 @@ public final class InteractiveAllocation implements AutoCloseable {
         var allocation = new InteractiveAllocation(context, leader, requests.size(), work.attended());
         try {
 
-            new QueueWait(context, requests.getFirst(), allocation, allocation.events).untilGranted();
+            var wait = new QueueWait(context, requests.getFirst(), allocation, allocation.events);
+            wait.untilGranted();
+            wait.untilReady();
             return allocation;
         } catch (RuntimeException failure) {
             allocation.close();

@@ -2,6 +2,7 @@ package sluice.cli.allocation;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Mailbox;
@@ -9,7 +10,10 @@ import sluice.cli.request.JobRequest;
 import sluice.cli.request.Submitter;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.Terminal;
+import sluice.model.hostlist.HostList;
+import sluice.model.job.Ending;
 import sluice.model.job.Hold;
+import sluice.model.job.Job;
 import sluice.model.refusal.Code;
 import sluice.model.time.TimeLimit;
 
@@ -53,6 +57,31 @@ final class QueueWait {
             }
         }
         announceGranted();
+    }
+
+    /** Waits for nodes that were asleep, and for PrologSlurmctld. */
+    void untilReady() {
+        if (!isConfiguring()) return;
+        if (salloc) request.inform("Waiting for resource configuration");
+        terminal.flush();
+        try (var _ = context.cluster().watch(allocation.id(), events::wake)) {
+            while (isConfiguring()) {
+                if (events.next(TimeLimit.UNLIMITED.duration()).orElse(null) instanceof CallerEvent.Signal)
+                    throw withdrawn();
+            }
+        }
+        Ending ending = allocation.ending().orElse(null);
+        if (ending != null) {
+            if (salloc) announceRevoked();
+            throw Exit.error(1, "Something is wrong with the boot of the nodes.")
+                    .explained(Objects.requireNonNullElse(ending.cause(), "The job was cancelled."));
+        }
+        if (salloc)
+            request.inform("Nodes " + HostList.fold(allocation.jobs().getFirst().nodes()) + " are ready for job");
+    }
+
+    private boolean isConfiguring() {
+        return allocation.jobs().stream().anyMatch(Job::configuring);
     }
 
     private Exit withdrawn() {

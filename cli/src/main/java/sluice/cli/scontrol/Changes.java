@@ -69,8 +69,9 @@ final class Changes {
             ChangeReservation.create(session, settings);
             return;
         }
-        requirePartition(settings, "Creating", () -> Exit.error(1, "Invalid creation entity: " + words.getFirst()));
-        savePartition(session, settings, true);
+        if (isNode(settings, () -> Exit.error(1, "Invalid creation entity: " + words.getFirst())))
+            Reshaping.createNodes(session, naming(settings), settings);
+        else savePartition(session, settings, true);
     }
 
     static void delete(Session session, List<String> words) {
@@ -80,7 +81,10 @@ final class Changes {
             ChangeReservation.delete(session, settings.getFirst());
             return;
         }
-        requirePartition(settings, "Deleting", () -> Exit.verbatim(1, "Invalid deletion entity: " + words.getFirst()));
+        if (isNode(settings, () -> Exit.verbatim(1, "Invalid deletion entity: " + words.getFirst()))) {
+            Reshaping.deleteNodes(session, settings.getFirst());
+            return;
+        }
         try {
             session.execute(new Command.DeletePartition(settings.getFirst().value()));
         } catch (Refused refused) {
@@ -88,17 +92,20 @@ final class Changes {
         }
     }
 
-    private static void requirePartition(List<Setting> settings, String verb, Supplier<Exit> invalid) {
-        Entity entity = entity(settings).filter(named -> named != Entity.JOB).orElseThrow(invalid);
-        if (entity == Entity.NODE)
-            throw Session.unsupported(verb + " a node", "Edit slurm.conf, and restart the cluster.");
+    /** Else a partition. */
+    private static boolean isNode(List<Setting> settings, Supplier<Exit> invalid) {
+        return entity(settings).filter(named -> named != Entity.JOB).orElseThrow(invalid) == Entity.NODE;
     }
 
-    private static void savePartition(Session session, List<Setting> settings, boolean create) {
-        Setting naming = settings.stream()
+    private static Setting naming(List<Setting> settings) {
+        return settings.stream()
                 .filter(setting -> ENTITIES.find(setting.key()).isPresent())
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private static void savePartition(Session session, List<Setting> settings, boolean create) {
+        Setting naming = naming(settings);
         if (!create && settings.size() == 1) throw Setting.noChanges();
         ClusterConfig config = session.cluster().config();
         List<String> allNodes = config.nodes().stream().map(NodeConfig::name).toList();

@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import sluice.api.Cluster;
 import sluice.api.JobView;
 import sluice.cli.command.Exit;
+import sluice.cli.command.Mailbox;
 import sluice.cli.squeue.JobRefs;
 import sluice.cli.terminal.CallerFileException;
 import sluice.cli.terminal.Terminal;
@@ -15,12 +16,14 @@ import sluice.model.command.Action;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobState;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Excerpt;
+import sluice.model.time.TimeLimit;
 import sluice.model.user.Caller;
 
 /** The verbs that act on lists of jobs. Each acts on every job that it can, in one commit, and reports the others. */
@@ -135,15 +138,27 @@ final class JobActions {
                 .forEach(failure -> session.refused("job notify failure: ", failure.refusal(), ""));
     }
 
-    /** Nodes need no booting here, so a job's are ready as soon as it runs, and Slurm does not wait for one that has not started. */
+    /** Waits while the job is configuring. Slurm does not wait for one that has not started. */
     static void awaitNodes(Session session, String id) {
         Job job = one(session, id)
                 .orElseThrow(() -> Exit.verbatim(1, "scontrol: Problem running job " + id)
                         .explained(Session.noSuchJob(id).explanation()));
+        if (job.configuring()) job = configured(session, job.id());
         if (job.state() != JobState.RUNNING)
             throw Exit.verbatim(1, "scontrol: Job " + id + " no longer running")
                     .explained("It is " + job.state() + ".");
         if (!session.quiet) session.context.terminal().err("scontrol: Nodes are ready for job " + id + "\n");
+    }
+
+    private static Job configured(Session session, JobId id) {
+        Mailbox events = Mailbox.of(session.context.terminal());
+        try (var _ = session.cluster().watch(id, events::wake)) {
+            while (true) {
+                Job job = session.cluster().job(id).orElseThrow().job();
+                if (!job.configuring()) return job;
+                var _ = events.next(TimeLimit.UNLIMITED.duration());
+            }
+        }
     }
 
     private static Optional<Job> one(Session session, String id) {

@@ -32,6 +32,10 @@ public final class Scontrol implements UserCommand {
               write batch_script JOB [FILE|-]
               update JobId=JOBS KEY=VALUE...
               update NodeName=NODES State=DRAIN|DOWN|RESUME [Reason=TEXT]
+              power up|down [asap|force] NODES
+              create NodeName=NODES KEY=VALUE...
+              delete NodeName=NODES
+              reconfigure
               create|update PartitionName=NAME KEY=VALUE...
               delete PartitionName=NAME
               completing, ping, version""";

@@ -86,6 +86,7 @@ final class ShowNodes {
                 .line("AllocTRES", Tres.ofShare(node.allocated()))
                 .line("CurrentWatts", 0)
                 .and("AveWatts", 0);
+        if (node.warning() != null) out.line("Comment", node.warning());
         NodeStatus.Outage outage = node.outage();
         if (outage != null)
             out.line(

@@ -2,15 +2,19 @@ package sluice.cli.scontrol;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sluice.api.NodeView;
 import sluice.cli.command.Exit;
 import sluice.model.command.Command;
 import sluice.model.hostlist.HostList;
+import sluice.model.node.PowerState;
 import sluice.model.refusal.Refused;
 
-/** {@code scontrol update NodeName=...}: takes nodes out of service, or puts them back. */
+/** {@code scontrol update NodeName=...}: takes nodes out of service, puts them back, or turns them off or on. */
 final class UpdateNodes {
     private interface Key {
         void read(UpdateNodes update, Setting setting);
@@ -31,13 +35,23 @@ final class UpdateNodes {
             .add("DRA|IN DRAINED DRAINING", () -> Command.NodeChange.DRAIN)
             .add("DOWN", () -> Command.NodeChange.DOWN)
             .add("RES|UME UND|RAIN IDLE", () -> Command.NodeChange.RESUME)
-            .addEach(
-                    "CANCEL_REBOOT FAIL FUTURE NoResp POWER_DOWN POWER_DOWN_ASAP POWER_DOWN_FORCE POWER_UP",
-                    word -> () -> {
-                        throw Session.unsupported("State=" + word, "Use DRAIN, DOWN or RESUME.");
-                    });
+            .addEach("CANCEL_REBOOT FAIL FUTURE NoResp", word -> () -> {
+                throw Session.unsupported("State=" + word, "Use DRAIN, DOWN, RESUME, POWER_DOWN or POWER_UP.");
+            });
+
+    private static final String FORCE = "POWER_DOWN_FORCE";
+    private static final Map<String, PowerState.Request> POWER_STATES = Map.of(
+            "POWER_UP",
+            PowerState.Request.UP,
+            "POWER_DOWN",
+            PowerState.Request.DOWN,
+            "POWER_DOWN_ASAP",
+            PowerState.Request.DOWN_ASAP,
+            FORCE,
+            PowerState.Request.DOWN_ASAP);
 
     private String names = "";
+    private @Nullable String powerState;
     private Command.@Nullable NodeChange change;
     private @Nullable String reason;
     /** State=IDLE asks for an outcome, which a node that is in service already has. */
@@ -56,21 +70,41 @@ final class UpdateNodes {
         update.apply(session);
     }
 
+    /** {@code scontrol power up|down [asap|force] NODES [Reason=TEXT]}. */
+    static void power(Session session, List<String> words) {
+        List<String> plain = words.stream()
+                .filter(word -> !Setting.of(word).key().equalsIgnoreCase("Reason"))
+                .toList();
+        var update = new UpdateNodes();
+        update.powerState = "POWER_"
+                + String.join("_", plain.subList(0, Math.max(0, plain.size() - 1)))
+                        .toUpperCase(Locale.ROOT);
+        if (!POWER_STATES.containsKey(update.powerState)) {
+            throw Exit.verbatim(1, "Invalid input: power " + String.join(" ", words))
+                    .explained("Write scontrol power up NODES, or scontrol power down [asap|force] NODES.");
+        }
+        update.names = plain.getLast();
+        update.apply(session);
+    }
+
     private void state(Setting setting) {
+        String word = setting.value().toUpperCase(Locale.ROOT);
+        powerState = POWER_STATES.containsKey(word) ? word : null;
+        if (powerState != null) return;
         change = STATES.find(setting.value())
                 .orElseThrow(() -> Exit.verbatim(
                         1,
                         "Invalid input: " + setting.asWritten(),
                         "Request aborted",
-                        "Valid states are: DOWN DRAIN IDLE RESUME UNDRAIN",
+                        "Valid states are: DOWN DRAIN IDLE POWER_DOWN POWER_DOWN_ASAP POWER_DOWN_FORCE POWER_UP RESUME UNDRAIN",
                         "Not all states are valid given a node's prior state"))
                 .get();
         onlyIfOut = setting.value().equalsIgnoreCase("IDLE");
     }
 
     private void apply(Session session) {
-        if (change == null && reason == null) throw Setting.noChanges();
-        if (reason == null && change != Command.NodeChange.RESUME) {
+        if (powerState == null && change == null && reason == null) throw Setting.noChanges();
+        if (powerState == null && reason == null && change != Command.NodeChange.RESUME) {
             throw Exit.verbatim(1, "You must specify a reason when DOWNING or DRAINING a node. Request denied")
                     .explained("Add Reason=TEXT.");
         }
@@ -80,6 +114,11 @@ final class UpdateNodes {
                     names.equalsIgnoreCase("ALL")
                             ? all.stream().map(node -> node.config().name()).toList()
                             : HostList.expand(names));
+            if (powerState != null) {
+                PowerState.Request request = Objects.requireNonNull(POWER_STATES.get(powerState));
+                session.execute(new Command.PowerNodes(List.copyOf(nodes), request, powerState.equals(FORCE)));
+                return;
+            }
             if (onlyIfOut)
                 all.stream()
                         .filter(node -> node.outage() == null)

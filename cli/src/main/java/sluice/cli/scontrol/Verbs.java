@@ -49,10 +49,11 @@ final class Verbs {
             .addEach("quie|t", alone(s -> s.quiet = true))
             .addEach("verb|ose", alone(s -> s.quiet = false))
             .addEach("ex|it quit", alone(s -> s.ended = true))
-            .addEach("rec|onfigure", refused("Run sluice down and sluice up --config; running jobs carry on."))
+            .addEach("rec|onfigure", alone(Reshaping::reconfigure))
+            .addEach("po|wer", taking(2, 4, UpdateNodes::power))
             .addEach("shutdown", refused("Run sluice down."))
             .addEach("""
-                    abort ca|ncel_reboot er|rnumstr fs|dampeningfactor ge|taddrs li|stpids pid|info po|wer reb|oot_nodes
+                    abort ca|ncel_reboot er|rnumstr fs|dampeningfactor ge|taddrs li|stpids pid|info reb|oot_nodes
                     sch|edloglevel setdebug setdebugf|lags ta|keover tok|en""", refused("scontrol --help lists the commands that are."));
 
     private Verbs() {}

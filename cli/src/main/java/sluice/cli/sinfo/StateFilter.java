@@ -27,10 +27,13 @@ final class StateFilter {
         add("drained", state -> state.word() == NodeState.Word.DRAINED);
         add("drng draining", state -> state.word() == NodeState.Word.DRAINING);
         add("no_respond", state -> state.has(NodeState.Flag.NOT_RESPONDING));
+        add("cloud", state -> state.has(NodeState.Flag.CLOUD));
+        add("power_down", state -> state.has(NodeState.Flag.POWER_DOWN));
+        add("powered_down", state -> state.has(NodeState.Flag.POWERED_DOWN));
+        add("powering_down", state -> state.has(NodeState.Flag.POWERING_DOWN));
+        add("powering_up", state -> state.has(NodeState.Flag.POWERING_UP));
         // Slurm has these too, and no node here is ever in one.
-        add(
-                "blocked cloud fail future futr maint npc perfctrs planned plnd power_down powered_down powering_down powering_up",
-                _ -> false);
+        add("blocked fail future futr maint npc perfctrs planned plnd", _ -> false);
         add("reboot reboot_issued reboot_requested reserved resv unk unknown", _ -> false);
     }
 

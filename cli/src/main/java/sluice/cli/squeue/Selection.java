@@ -31,8 +31,8 @@ import sluice.model.text.Text;
 
 /** The jobs and steps that squeue's filters choose. It reads the cluster anew on each call. */
 final class Selection {
-    private static final Set<JobState> LIVE =
-            EnumSet.of(JobState.PENDING, JobState.RUNNING, JobState.SUSPENDED, JobState.COMPLETING);
+    private static final Set<JobState> LIVE = EnumSet.of(
+            JobState.PENDING, JobState.CONFIGURING, JobState.RUNNING, JobState.SUSPENDED, JobState.COMPLETING);
 
     private final Cluster cluster;
     private final Set<JobState> states;

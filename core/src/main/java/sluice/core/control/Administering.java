@@ -17,6 +17,7 @@ import sluice.model.event.Event;
 import sluice.model.node.Contact;
 import sluice.model.node.Member;
 import sluice.model.node.NodeStatus;
+import sluice.model.node.PowerState;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
@@ -30,7 +31,9 @@ public final class Administering {
         for (String name : command.nodes()) {
             Node node = turn.cluster().node(name);
             if (node == null) throw Refusals.unknownNode(name);
-            statuses.add(node.status().withOutage(outage(turn, caller, node, command)));
+            NodeStatus status = node.status().withOutage(outage(turn, caller, node, command));
+            statuses.add(
+                    command.change() == Command.NodeChange.RESUME ? status.withPower(resumed(status.power())) : status);
         }
         statuses.forEach(status -> turn.emit(new Event.NodeChanged(status)));
         if (command.change() == Command.NodeChange.RESUME) {
@@ -49,8 +52,8 @@ public final class Administering {
     }
 
     public static Reply.Done savePartition(Turn turn, Command.SavePartition command) {
-        Partition partition = command.partition();
-        Partition old = turn.cluster().partition(partition.name());
+        Partition old = turn.cluster().partition(command.partition().name());
+        Partition partition = withOpenness(turn, old, command.partition());
         if (old == null && !command.create()) throw Refusals.unknownPartition(partition.name());
         if (old != null && command.create()) {
             throw new Refused(
@@ -83,13 +86,24 @@ public final class Administering {
                         .toList());
     }
 
+    /** A partition that is given a list of nodes takes in those that join later only if the list has all there are. */
+    private static Partition withOpenness(Turn turn, @Nullable Partition old, Partition asked) {
+        if (old != null && old.nodes().equals(asked.nodes())) return asked;
+        boolean all = asked.allNodes()
+                && asked.nodes().size() == turn.cluster().nodes().size();
+        return asked.withAllNodes(all).withNodeFeatures(List.of());
+    }
+
     private static NodeStatus.@Nullable Outage outage(
             Turn turn, Caller caller, Node node, Command.UpdateNodes command) {
         NodeStatus.Outage old = node.status().outage();
         String reason = command.reason();
         boolean needsOutage =
                 command.change() == Command.NodeChange.RESUME || command.change() == Command.NodeChange.REASON;
-        if (needsOutage && old == null) {
+        PowerState power = node.status().power();
+        boolean callsOffPower =
+                command.change() == Command.NodeChange.RESUME && !resumed(power).equals(power);
+        if (needsOutage && old == null && !callsOffPower) {
             throw new Refused(
                     Code.INVALID_NODE_STATE,
                     "Node " + node.name() + " is in service.",
@@ -109,6 +123,12 @@ public final class Administering {
                 && old.cause() != NodeStatus.Cause.HARDWARE;
         NodeStatus.Cause cause = old != null && same ? old.cause() : NodeStatus.Cause.ADMINISTRATOR;
         return new NodeStatus.Outage(down, reason, caller.user(), turn.now(), cause);
+    }
+
+    /** RESUME calls off a request to power down, and ends the wait for SuspendTimeout. */
+    private static PowerState resumed(PowerState power) {
+        if (power.stage() == PowerState.Stage.POWERING_DOWN) return PowerState.OFF.withRequest(power.request());
+        return power.isAskedDown() ? power.withRequest(PowerState.Request.NONE) : power;
     }
 
     private static void checkFitToResume(Turn turn, Node node) {

@@ -93,7 +93,7 @@ public final class Reconciling {
 
     /** The same, but for the jobs that only wait for the node to boot. */
     public static void loseStarted(Turn turn, String node, String cause) {
-        lose(turn, node, cause, _ -> true);
+        lose(turn, node, cause, run -> !run.configuring());
     }
 
     /** The steps whose end the node has yet to report. */

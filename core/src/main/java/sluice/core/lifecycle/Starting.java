@@ -36,7 +36,9 @@ public final class Starting {
         JobSpec spec = job.spec();
         if (!limit.equals(spec.timing().limit()))
             spec = spec.withTiming(spec.timing().withLimit(limit));
-        job = turn.save(job.withSpec(spec).withPhase(new Phase.Running(Run.starting(allocation, turn.now()))));
+        job = turn.save(job.withSpec(spec)
+                .withPhase(new Phase.Running(
+                        Run.starting(allocation, turn.now()).withAwaiting(Configuring.awaited(turn, allocation)))));
         Dependencies.announce(turn, job);
         Mailing.started(turn, job);
         return job;
@@ -44,6 +46,8 @@ public final class Starting {
 
     /** Starts its batch step, if it has a script. */
     public static void launchScript(Turn turn, Job job) {
+        if (job.configuring()
+                || (job.het() != null && turn.cluster().components(job).stream().anyMatch(Job::configuring))) return;
         if (job.batch() == null) return;
         NodeShare first =
                 Objects.requireNonNull(job.run()).allocation().shares().getFirst();

@@ -101,6 +101,9 @@ public final class StepStarting {
             case Phase.Running(Run run)
             when !run.leaving().isEmpty() ->
                 throw new Refused(Code.NODES_BUSY, "Job " + job.displayId() + " is giving up nodes.", "");
+            case Phase.Running(Run run)
+            when run.configuring() ->
+                throw new Refused(Code.NODES_BUSY, "Job " + job.displayId() + " waits for its nodes to be ready.", "");
             case Phase.Running _ -> job;
             case Phase.Pending _ -> throw Refusals.stillWaiting(job);
             case Phase.Suspended _ ->

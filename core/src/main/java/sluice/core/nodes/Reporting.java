@@ -19,6 +19,7 @@ import sluice.model.node.Hardware;
 import sluice.model.node.Member;
 import sluice.model.node.NodeReport;
 import sluice.model.node.NodeStatus;
+import sluice.model.node.PowerState;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
 
@@ -86,8 +87,21 @@ public final class Reporting {
         if (before.bootId() == null && drainReason != null && status.outage() == null && !futureHasCome)
             status = status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.ADMINISTRATOR, drainReason, turn.now()));
         status = judgeHardware(turn, node.config(), status);
+        if (showsItIsOn(turn, node, rebooted))
+            status = status.withPower(PowerState.ON.withRequest(
+                    before.power().isAskedDown() ? before.power().request() : PowerState.Request.NONE));
         if (!status.equals(before)) turn.emit(new Event.NodeChanged(status));
         turn.emit(new Event.ContactChanged(name, new Contact(Contact.Reach.RESPONDING, stale)));
+    }
+
+    /** The agent of this machine registers its nodes whether or not they count as on. A member may be turned on by hand. */
+    private static boolean showsItIsOn(Turn turn, Node node, boolean rebooted) {
+        if (turn.cluster().member(node.name()) == null) return false;
+        return switch (node.status().power().stage()) {
+            case POWERING_UP -> true;
+            case OFF -> rebooted || node.status().bootId() == null;
+            case ON, POWERING_DOWN -> false;
+        };
     }
 
     private static boolean returnsToService(Turn turn, Node node, boolean rebooted) {

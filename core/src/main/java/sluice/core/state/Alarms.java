@@ -71,7 +71,7 @@ public final class Alarms {
             if (begin != null && begin.isAfter(now)) moments.add(begin);
             moments.add(lastChance(job.spec().timing()));
             job.dependency().conditions().forEach(condition -> moments.add(condition.due()));
-        } else if (job.phase() instanceof Phase.Running) {
+        } else if (job.phase() instanceof Phase.Running && !job.configuring()) {
             moments.add(cutOff(job, config));
             for (Run.Notice notice : Run.Notice.values()) moments.add(noticeDue(job, notice));
         }

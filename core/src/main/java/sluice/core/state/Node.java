@@ -13,6 +13,7 @@ import sluice.model.job.Phase;
 import sluice.model.node.Contact;
 import sluice.model.node.Hardware;
 import sluice.model.node.NodeStatus;
+import sluice.model.node.PowerState;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Resources;
 
@@ -37,12 +38,19 @@ public record Node(int index, NodeConfig config, NodeStatus status, Contact cont
     }
 
     public boolean takesJobs() {
-        return responding() && status.outage() == null && contact.stale().isEmpty();
+        PowerState power = status.power();
+        if (status.outage() != null || !contact.stale().isEmpty() || power.request() == PowerState.Request.DOWN_ASAP)
+            return false;
+        return switch (power.stage()) {
+            case ON -> responding();
+            case OFF, POWERING_UP -> true;
+            case POWERING_DOWN -> false;
+        };
     }
 
     /** False if power saving would have to turn it on for a job. */
     public boolean isAwake() {
-        return true;
+        return status.power().stage() == PowerState.Stage.ON;
     }
 
     /** Whether its agent has registered, and is still heard. */

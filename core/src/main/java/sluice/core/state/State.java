@@ -105,7 +105,7 @@ public final class State {
         switch (event) {
             case Event.JobChanged(Job job) -> replace(job, now);
             case Event.StepChanged(Step step) -> snapshot = snapshot.with(step);
-            case Event.BlobAdded _ -> {}
+            case Event.BlobAdded _, Event.PowerOrdered _ -> {}
             case Event.NodeChanged(NodeStatus status) -> changeNode(status.name(), node -> node.withStatus(status));
             case Event.ContactChanged(String name, Contact contact) ->
                 changeNode(name, node -> node.withContact(contact));

@@ -12,6 +12,7 @@ import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
 import sluice.model.node.Member;
+import sluice.model.node.PowerState;
 import sluice.model.reservation.Reservation;
 import sluice.model.step.StepSpec;
 import sluice.model.user.User;
@@ -52,6 +53,9 @@ public sealed interface Command<R extends Reply> {
 
     record UpdateNodes(
             List<String> nodes, NodeChange change, @Nullable String reason) implements Command<Reply.Done> {}
+
+    /** With {@code force}, the nodes' jobs end as if the nodes had failed. */
+    record PowerNodes(List<String> nodes, PowerState.Request request, boolean force) implements Command<Reply.Done> {}
 
     /** Let a machine in under a name that no running node has. With the same key again, only its grants change. */
     record Enrol(Member member) implements Command<Reply.Done> {}

@@ -69,7 +69,7 @@ public record Job(
     public JobState state() {
         return switch (phase) {
             case Phase.Pending _ -> JobState.PENDING;
-            case Phase.Running _ -> JobState.RUNNING;
+            case Phase.Running(Run run) -> run.configuring() ? JobState.CONFIGURING : JobState.RUNNING;
             case Phase.Suspended _ -> JobState.SUSPENDED;
             case Phase.Stopping _ -> JobState.COMPLETING;
             case Phase.Ended ended -> ended.ending().state();
@@ -78,6 +78,17 @@ public record Job(
 
     public boolean hasEnded() {
         return phase instanceof Phase.Ended;
+    }
+
+    /** Whether it has its allocation, and cannot begin yet. */
+    public boolean configuring() {
+        Run run = run();
+        return run != null && run.configuring() && ending() == null;
+    }
+
+    public boolean awaits(Run.Awaited what) {
+        Run run = run();
+        return run != null && run.awaiting().contains(what) && ending() == null;
     }
 
     public Hold hold() {
@@ -144,7 +155,7 @@ public record Job(
     /** Time run, in whole seconds between the times that users see. */
     public Duration elapsed(Instant now) {
         Run run = run();
-        if (run == null) return Duration.ZERO;
+        if (run == null || run.configuring()) return Duration.ZERO;
         Ending ending = ending();
         Instant until =
                 phase instanceof Phase.Suspended suspended ? suspended.since() : ending != null ? ending.at() : now;

@@ -14,6 +14,7 @@ import sluice.model.resource.Allocation;
  * @param worstStep the worst exit status of its numbered steps: Slurm's DerivedExitCode
  * @param noticesGiven kept so that a restart gives none twice
  * @param leaving nodes of its allocation that it gives up as soon as their steps have ended
+ * @param awaiting what has to happen before it can have a step; {@code started} is set anew when it has
  */
 @RecordBuilder
 public record Run(
@@ -24,11 +25,16 @@ public record Run(
         int transfersMade,
         ExitStatus worstStep,
         Set<Notice> noticesGiven,
-        Set<String> leaving)
+        Set<String> leaving,
+        Set<Awaited> awaiting)
         implements RunBuilder.With {
 
     public static Run starting(Allocation allocation, Instant now) {
-        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of(), Set.of());
+        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of(), Set.of(), Set.of());
+    }
+
+    public boolean configuring() {
+        return !awaiting.isEmpty();
     }
 
     /** Its allocation without the nodes that are leaving. */
@@ -38,6 +44,12 @@ public record Run(
                 allocation.shares().stream()
                         .filter(share -> !leaving.contains(share.node()))
                         .toList());
+    }
+
+    public enum Awaited {
+        /** Power saving has yet to turn some of them on. */
+        NODES,
+        CONTROLLER_PROLOG
     }
 
     /** What a job may ask to be told as its time runs out. */

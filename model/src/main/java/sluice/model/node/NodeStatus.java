@@ -17,10 +17,12 @@ public record NodeStatus(
         String name,
         @Nullable String bootId,
         @Nullable Outage outage,
-        @Nullable NodeConfig hardware) implements NodeStatusBuilder.With {
+        @Nullable NodeConfig hardware,
+        PowerState power) implements NodeStatusBuilder.With {
 
     public static NodeStatus fresh(NodeConfig node) {
-        return new NodeStatus(node.name(), null, null, null);
+        boolean off = node.presence() == NodeConfig.Presence.CLOUD;
+        return new NodeStatus(node.name(), null, null, null, off ? PowerState.OFF : PowerState.ON);
     }
 
     /** The node takes no new job. If it is {@code down}, and not just draining, its jobs were ended too. */

@@ -95,7 +95,11 @@ final class MemoryJournal implements Journal {
                 case Event.NodeChanged(NodeStatus node) -> working.nodes().put(node.name(), node);
                 case Event.EntrySaved(Entry entry) -> working.entries().put(Entries.pathOf(entry), entry);
                 case Event.EntryDeleted(Entry entry) -> working.entries().remove(Entries.pathOf(entry));
-                case Event.BlobAdded _, Event.ContactChanged _, Event.Configured _, Event.PartitionsChanged _ -> {}
+                case Event.BlobAdded _,
+                        Event.ContactChanged _,
+                        Event.Configured _,
+                        Event.PowerOrdered _,
+                        Event.PartitionsChanged _ -> {}
             }
         }
     }

@@ -101,7 +101,7 @@ final class SqliteJournal implements Journal {
                     update("REPLACE INTO singleton VALUES (?, ?)", PARTITIONS, Codec.encode(partitions));
                 case Event.EntrySaved(Entry entry) -> entries.put(EntryName.of(entry), Optional.of(entry));
                 case Event.EntryDeleted(Entry entry) -> entries.put(EntryName.of(entry), Optional.empty());
-                case Event.ContactChanged _, Event.Configured _ -> {}
+                case Event.ContactChanged _, Event.Configured _, Event.PowerOrdered _ -> {}
             }
         }
     }
