@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import sluice.app.config.ConfFiles;
 import sluice.app.home.Home;
 import sluice.app.machine.Machine;
@@ -12,6 +14,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.SlurmConf;
 import sluice.model.gres.Gres;
+import sluice.model.node.Hardware;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 
@@ -30,7 +33,9 @@ public record Configuration(ClusterConfig cluster, List<String> warnings, Option
         String name = file.get().toString();
         try {
             SlurmConf.Loaded loaded = SlurmConf.parse(name, reader.read(name), reader);
-            return new Configuration(loaded.config(), loaded.warnings(), file, reader.digest());
+            List<String> warnings = Stream.concat(loaded.warnings().stream(), hardwareWarning(loaded.config()))
+                    .toList();
+            return new Configuration(loaded.config(), warnings, file, reader.digest());
         } catch (IOException e) {
             throw new Refused(
                     Code.BAD_VALUE,
@@ -58,6 +63,18 @@ public record Configuration(ClusterConfig cluster, List<String> warnings, Option
                 + nodes.stream().mapToLong(NodeConfig::memoryMiB).sum() + " MiB, "
                 + (gpus == 0 ? "" : counted(gpus, "GPU") + ", ")
                 + file.map(path -> "from " + path).orElse("detected");
+    }
+
+    /** Of the one node that is this machine. Nodes that are only rehearsed here may claim what they like. */
+    private static Stream<String> hardwareWarning(ClusterConfig config) {
+        Machine machine = Machine.here();
+        Predicate<NodeConfig> here = machine.hosts();
+        List<NodeConfig> real = config.nodes().stream()
+                .filter(node -> here.test(node) && here.test(node.withAddress(node.hostname())))
+                .toList();
+        return real.size() == 1
+                ? Stream.ofNullable(Hardware.warning(real.getFirst(), machine.detect()))
+                : Stream.empty();
     }
 
     private static String counted(long count, String thing) {

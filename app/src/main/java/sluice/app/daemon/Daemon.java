@@ -82,9 +82,10 @@ public final class Daemon {
 
         Configuration configuration = Configuration.load(options.configFile(home));
         configuration.warnings().forEach(Daemon::warn);
-        LocalCluster cluster = LocalCluster.open(home, build, configuration.cluster(), Daemon::warn);
+        var source = new ConfigurationSource(configuration);
+        LocalCluster cluster = LocalCluster.open(home, build, source, Daemon::warn);
         configuration.rememberIn(home);
-        var reception = new Reception(cluster, home.ownerUid(), build, configuration);
+        var reception = new Reception(cluster, home.ownerUid(), build, source);
         ClientServer server = ClientServer.start(home.socket(), reception);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, cluster), "stop"));
 

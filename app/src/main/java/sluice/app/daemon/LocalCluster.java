@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import sluice.api.Cluster;
 import sluice.api.JobView;
+import sluice.api.hook.Hook;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
 import sluice.app.machine.Machine;
@@ -42,7 +43,9 @@ final class LocalCluster implements AutoCloseable {
     }
 
     /** Returns once this machine's nodes have accounted for their jobs, and can take more. */
-    static LocalCluster open(Home home, Build build, ClusterConfig config, Consumer<String> warn) throws IOException {
+    static LocalCluster open(Home home, Build build, ConfigurationSource source, Consumer<String> warn)
+            throws IOException {
+        ClusterConfig config = source.current().cluster();
         Map<Boolean, List<NodeConfig>> byIsLocal = config.nodes().stream()
                 .collect(Collectors.partitioningBy(Machine.here().hosts()));
         List<NodeConfig> local = byIsLocal.getOrDefault(true, List.of());
@@ -57,6 +60,9 @@ final class LocalCluster implements AutoCloseable {
         try {
             var store = SqliteStore.open(Files.createDirectories(home.state()).resolve("sluice.db"));
             var controller = new Controller(config, store.journal(), store.history(), agent, new SystemUsers());
+            controller.reconfigureFrom(source::reread, Machine.here().hosts());
+            controller.giveHooks(
+                    Map.of("SLUICE_HOME", home.folder().toString(), "PATH", home.commands() + ":" + Hook.SEARCH_PATH));
             agent.start(controller::report);
             controller.start();
             if (!controller.awaitNodes(names(local), ADOPTION_PATIENCE)) {

@@ -19,10 +19,10 @@ final class Reception implements ClientServer.Service {
     private final LocalCluster cluster;
     private final int ownerUid;
     private final Build build;
-    private final Configuration configuration;
+    private final ConfigurationSource configuration;
     private final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
-    Reception(LocalCluster cluster, int ownerUid, Build build, Configuration configuration) {
+    Reception(LocalCluster cluster, int ownerUid, Build build, ConfigurationSource configuration) {
         this.cluster = cluster;
         this.ownerUid = ownerUid;
         this.build = build;
@@ -56,8 +56,8 @@ final class Reception implements ClientServer.Service {
                 ProcessHandle.current().pid(),
                 started.toString(),
                 build.id(),
-                configuration.summary(),
-                configuration.digest(),
+                configuration.current().summary(),
+                configuration.current().digest(),
                 running,
                 waiting);
     }
