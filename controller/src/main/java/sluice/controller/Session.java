@@ -122,7 +122,7 @@ final class Session implements Cluster {
         return visible(
                 job,
                 services.reads().cluster().stepsOf(job).stream()
-                        .filter(step -> !step.key().step().isTransfer())
+                        .filter(step -> !step.key().step().isHidden())
                         .toList());
     }
 

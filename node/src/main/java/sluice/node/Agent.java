@@ -28,6 +28,9 @@ import sluice.model.node.NodeReport;
 import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
+import sluice.node.hooks.HealthChecks;
+import sluice.node.hooks.JobHooks;
+import sluice.node.hooks.NodeVariables;
 import sluice.node.launch.Specs;
 import sluice.node.pmix.Hosts;
 import sluice.node.pmix.Libpmix;
@@ -51,6 +54,8 @@ public final class Agent implements Nodes, AutoCloseable {
     private final ExecutorService janitor = Executors.newVirtualThreadPerTaskExecutor();
 
     private final Set<String> hosted = new ConcurrentSkipListSet<>();
+    private final NodeVariables hookVariables;
+    private final HealthChecks health;
     private volatile ClusterConfig config = ClusterConfig.DEFAULTS;
 
     // Guarded by this, which is never held while a report is made.
@@ -60,6 +65,8 @@ public final class Agent implements Nodes, AutoCloseable {
     public Agent(AgentSettings settings) {
         this.settings = settings;
         settings.nodes().forEach(node -> hosted.add(node.name()));
+        hookVariables = new NodeVariables(settings.forcedVariables(), settings.commands());
+        health = new HealthChecks(hookVariables, hosted, this::isBusy);
     }
 
     /** Adopts what the spool holds, and reports one inventory a node before anything else. Reports come on any thread. */
@@ -74,7 +81,8 @@ public final class Agent implements Nodes, AutoCloseable {
             var hosts = new Hosts(libpmix, spool.root(), launcher::address, owners);
             var specs = new Specs(
                     spool, scripts, settings.nodes(), settings.forcedVariables(), settings.commands(), libpmix, owners);
-            adopt(new Machine(spool, scripts, specs, launcher, hosts, reports));
+            var hooks = new JobHooks(spool, hookVariables, this::config);
+            adopt(new Machine(spool, scripts, specs, hooks, launcher, hosts, reports));
         } catch (IOException | RuntimeException failure) {
             launcher.close();
             throw failure;
@@ -129,6 +137,7 @@ public final class Agent implements Nodes, AutoCloseable {
     @Override
     public void configure(ClusterConfig newConfig) {
         config = newConfig;
+        health.configure(newConfig);
     }
 
     /** The configuration last given, from which hooks and confinement take their settings. */
@@ -165,6 +174,12 @@ public final class Agent implements Nodes, AutoCloseable {
         return steps.containsKey(new StepPlace(node, step));
     }
 
+    private boolean isBusy(String node) {
+        return steps.entrySet().stream()
+                .anyMatch(step ->
+                        step.getKey().node().equals(node) && step.getValue().ended() == null);
+    }
+
     private synchronized Machine started() {
         return Objects.requireNonNull(machine, "the agent has not started");
     }
@@ -190,7 +205,7 @@ public final class Agent implements Nodes, AutoCloseable {
         }
         NodeReport.StepEnded end = step.ended();
         if (end != null) {
-            if (order instanceof NodeOrder.Forget) forget(parts.spool(), place);
+            if (order instanceof NodeOrder.Forget) forget(parts, place, end);
             if (order instanceof NodeOrder.Launch || order instanceof NodeOrder.Stop) repeated.add(end);
             return;
         }
@@ -208,7 +223,8 @@ public final class Agent implements Nodes, AutoCloseable {
         Supervision step;
         if (order instanceof NodeOrder.Launch launch) {
             var request = new Specs.Request(launch, blobs);
-            step = new Supervision(parts, place, request.terms(), request);
+            step = new Supervision(
+                    parts, place, place.key().step().isHook() ? Claim.Terms.NONE : request.terms(), request);
         } else if (order instanceof NodeOrder.Stop stop) {
             step = new Supervision(parts, place, Claim.Terms.NONE, null);
             step.stop(stop.cause());
@@ -220,10 +236,11 @@ public final class Agent implements Nodes, AutoCloseable {
     }
 
     /** The step stays known until its file is gone, so that a repeated order cannot come between the two. */
-    private void forget(Spool spool, StepPlace place) {
+    private void forget(Machine parts, StepPlace place, NodeReport.StepEnded end) {
         janitor.execute(() -> {
             try {
-                spool.forget(place);
+                if (place.key().step().isHook()) parts.hooks().clearUpAfter(end);
+                parts.spool().forget(place);
                 steps.remove(place);
             } catch (IOException failure) {
                 LOG.log(Level.WARNING, "Cannot remove the claim of " + place + ": " + failure);
@@ -267,6 +284,7 @@ public final class Agent implements Nodes, AutoCloseable {
             closed = true;
             parts = machine;
         }
+        health.close();
         steps.values().forEach(Supervision::detach);
         if (parts != null) parts.pmixHosts().close();
         if (parts != null) parts.launcher().close();

@@ -2,6 +2,7 @@ package sluice.node;
 
 import java.util.function.Consumer;
 import sluice.model.node.NodeReport;
+import sluice.node.hooks.JobHooks;
 import sluice.node.launch.Specs;
 import sluice.node.pmix.Hosts;
 import sluice.node.spool.Scripts;
@@ -9,4 +10,10 @@ import sluice.node.spool.Spool;
 
 /** What the steps of one agent share. */
 record Machine(
-        Spool spool, Scripts scripts, Specs specs, Launcher launcher, Hosts pmixHosts, Consumer<NodeReport> reports) {}
+        Spool spool,
+        Scripts scripts,
+        Specs specs,
+        JobHooks hooks,
+        Launcher launcher,
+        Hosts pmixHosts,
+        Consumer<NodeReport> reports) {}

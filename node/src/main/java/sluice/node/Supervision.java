@@ -28,6 +28,7 @@ import sluice.node.protocol.Frame;
 import sluice.node.protocol.Link;
 import sluice.node.protocol.Orders;
 import sluice.node.protocol.Results;
+import sluice.node.protocol.Spec;
 import sluice.node.spool.Claim;
 import sluice.node.spool.StepPlace;
 
@@ -200,8 +201,11 @@ final class Supervision {
         if (request == null) return lost();
         if (++launches > MAX_LAUNCHES) return failed(refusal);
         try {
-            ByteBuffer spec = machine.specs().of(request).encode();
-            return follow(machine.launcher().newSupervisor(), spec);
+            Spec spec = place.key().step().isHook()
+                    ? machine.hooks().specOf(request.launch())
+                    : machine.specs().of(request);
+            ByteBuffer encoded = spec.encode();
+            return follow(machine.launcher().newSupervisor(), encoded);
         } catch (IOException | RuntimeException failure) {
             refusal = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
             return null;

@@ -81,12 +81,22 @@ public final class Broadcast {
         }
     }
 
+    /** Waits for the Prolog, which may be what makes the folder to copy to. */
     private OwnedSteps start(Job job, List<String> nodes, Terminal.FileFacts facts) {
-        try {
-            return OwnedSteps.start(
-                    context, key, List.of(Receiver.step(context.invocation(), copy, facts, job, nodes)), mailbox);
-        } catch (Refused refused) {
-            throw Exit.refused(1, "Slurm job " + job.id() + " lookup error: ", refused.refusal());
+        try (var _ = context.cluster().watch(job.id(), mailbox::wake)) {
+            while (true) {
+                try {
+                    return OwnedSteps.start(
+                            context,
+                            key,
+                            List.of(Receiver.step(context.invocation(), copy, facts, job, nodes)),
+                            mailbox);
+                } catch (Refused refused) {
+                    if (refused.code() != Code.PROLOG_RUNNING
+                            || mailbox.next().orElse(null) instanceof CallerEvent.Signal)
+                        throw Exit.refused(1, "Slurm job " + job.id() + " lookup error: ", refused.refusal());
+                }
+            }
         }
     }
 

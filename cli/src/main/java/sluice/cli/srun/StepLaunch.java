@@ -124,10 +124,14 @@ final class StepLaunch {
                 } catch (Refused refused) {
                     refusal = refused.refusal();
                 }
-                if (refusal.code() != Code.NODES_BUSY) throw failure(refusal, "SLURM_EXIT_ERROR");
-                Duration left = Duration.between(context.clock().instant(), lastChance);
-                if (immediate == 1 || !left.isPositive()) throw failure(refusal, "SLURM_EXIT_IMMEDIATE");
-                announceWaiting(refusal);
+                Duration left = PATIENCE_IN_LINE;
+                // A Prolog is part of starting the job, so it is waited for in silence, even under --immediate.
+                if (refusal.code() != Code.PROLOG_RUNNING) {
+                    if (refusal.code() != Code.NODES_BUSY) throw failure(refusal, "SLURM_EXIT_ERROR");
+                    left = Duration.between(context.clock().instant(), lastChance);
+                    if (immediate == 1 || !left.isPositive()) throw failure(refusal, "SLURM_EXIT_IMMEDIATE");
+                    announceWaiting(refusal);
+                }
                 if (mailbox.next(left.compareTo(PATIENCE_IN_LINE) < 0 ? left : PATIENCE_IN_LINE)
                                         .orElse(null)
                                 instanceof CallerEvent.Signal(int signal)

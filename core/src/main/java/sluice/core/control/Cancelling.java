@@ -58,7 +58,7 @@ final class Cancelling {
         if (job.run() == null) throw Refusals.stillWaiting(job);
         // One step is enough, and the batch step comes first.
         turn.cluster().stepsOf(job.id()).stream()
-                .filter(step -> !step.key().step().isTransfer())
+                .filter(step -> !step.key().step().isHidden())
                 .findFirst()
                 .ifPresent(
                         step -> turn.order(new NodeOrder.Note(step.unfinished().getFirst(), step.key(), message)));
@@ -66,7 +66,7 @@ final class Cancelling {
 
     static void actOnStep(Turn turn, Caller caller, Job job, StepId id, Action action) {
         Step step = turn.cluster().step(new StepKey(job.id(), job.restarts(), id));
-        if (step == null) {
+        if (step == null || id.isHook()) {
             throw new Refused(
                     Code.INVALID_JOB_ID,
                     "Job " + job.displayId() + " has no running step " + id + ".",

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import sluice.core.state.Node;
 import sluice.core.state.Turn;
 import sluice.model.event.Event;
@@ -26,6 +27,7 @@ public final class Reconciling {
     /** Returns the steps that run on the node and should not, having ordered them killed. */
     public static Set<StepKey> inventory(
             Turn turn, String node, boolean rebooted, List<StepKey> live, List<NodeReport.StepEnded> ended) {
+        Set<StepKey> earlier = stepsOn(turn, node).stream().map(Step::key).collect(Collectors.toSet());
         // Work that finished before the reboot keeps its result; only then is the rest given up.
         ended.stream().filter(end -> !StepEnding.wasLost(end)).forEach(end -> StepEnding.record(turn, end));
         if (rebooted) loseStarted(turn, node, "Node " + node + " was restarted while it ran.");
@@ -33,6 +35,7 @@ public final class Reconciling {
 
         Set<StepKey> running = Set.copyOf(live);
         for (Step step : stepsOn(turn, node)) {
+            if (!earlier.contains(step.key())) continue; // An Epilog that has just been launched.
             // Claims do not survive a reboot, so launching again could run it twice.
             if (rebooted)
                 StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), StopCause.LOST));

@@ -41,7 +41,17 @@ public final class Shrinking {
         if (run == null
                 || run.leaving().isEmpty()
                 || !stepsOn(turn, job, run.leaving()).isEmpty()) return;
-        turn.save(job.withRun(run.withAllocation(run.staying()).withLeaving(Set.of())));
+        if (!NodeHooks.startEpilog(turn, job, List.copyOf(run.leaving()))) giveUp(turn, job, run.leaving());
+    }
+
+    /** Frees nodes that are leaving, and on which nothing of the job is left. */
+    static void giveUp(Turn turn, Job job, Collection<String> nodes) {
+        Run run = Objects.requireNonNull(job.run());
+        Set<String> gone = Set.copyOf(nodes);
+        Set<String> rest = Set.copyOf(
+                run.leaving().stream().filter(node -> !gone.contains(node)).toList());
+        turn.save(
+                job.withRun(run.withAllocation(run.withLeaving(gone).staying()).withLeaving(rest)));
     }
 
     private static List<Step> stepsOn(Turn turn, Job job, Set<String> nodes) {

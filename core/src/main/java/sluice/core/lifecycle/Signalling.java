@@ -18,7 +18,7 @@ public final class Signalling {
                 case BATCH_SHELL -> batch;
                 case EVERYTHING -> true;
             };
-            if (meant && !step.key().step().isTransfer())
+            if (meant && !step.key().step().isHidden())
                 signal(turn, step, signal, scope != Action.Signal.Scope.BATCH_SHELL);
         }
     }

@@ -44,10 +44,17 @@ public final class Starting {
         return job;
     }
 
-    /** Starts its batch step, if it has a script. */
+    /**
+     * Starts its batch step, if it has a script, as soon as the nodes have run their Prolog. A heterogeneous job begins
+     * through its leader, once every component has its allocation.
+     */
     public static void launchScript(Turn turn, Job job) {
-        if (job.configuring()
-                || (job.het() != null && turn.cluster().components(job).stream().anyMatch(Job::configuring))) return;
+        List<Job> components = job.het() == null ? List.of(job) : turn.cluster().components(job);
+        if (!components.getFirst().id().equals(job.id()) || components.stream().anyMatch(Job::configuring)) return;
+        if (!NodeHooks.startProlog(turn, components)) launchBatchStep(turn, job);
+    }
+
+    static void launchBatchStep(Turn turn, Job job) {
         if (job.batch() == null) return;
         NodeShare first =
                 Objects.requireNonNull(job.run()).allocation().shares().getFirst();
@@ -71,12 +78,13 @@ public final class Starting {
             return;
         }
         if (!knownToRun) turn.order(launchOrder(turn, job, step, node));
-        turn.order(paceOrder(turn, job, step, node));
+        if (!step.key().step().isHook()) turn.order(paceOrder(turn, job, step, node));
     }
 
     /** Tells the job's steps whether they are suspended, and when their time runs out. */
     public static void pace(Turn turn, Job job) {
         for (Step step : turn.cluster().stepsOf(job.id())) {
+            if (step.key().step().isHook()) continue;
             step.unfinished().forEach(node -> turn.order(paceOrder(turn, job, step, node)));
         }
     }

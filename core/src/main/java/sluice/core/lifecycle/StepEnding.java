@@ -9,6 +9,7 @@ import sluice.model.job.Ending;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Hold;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 import sluice.model.job.JobState;
 import sluice.model.job.Phase;
 import sluice.model.job.Reason;
@@ -36,6 +37,12 @@ public final class StepEnding {
                 .withExit(step.exit().worse(exitOf(report)))
                 .withUsage(step.usage().plus(report.usage()))
                 .withCause(step.cause() != null ? step.cause() : report.cause());
+        if (step.key().step().isHook()) {
+            boolean last = updated.unfinished().isEmpty();
+            turn.emit(new Event.StepChanged(last ? updated.withEnding(endingOf(updated, report)) : updated));
+            NodeHooks.record(turn, updated, report);
+            return;
+        }
         if (!updated.unfinished().isEmpty()) {
             turn.emit(new Event.StepChanged(updated));
             if (wasLost(report)) Stopping.stopStep(turn, updated, StopCause.NODE_FAILURE);
@@ -45,10 +52,20 @@ public final class StepEnding {
         Job job = Objects.requireNonNull(turn.cluster().job(report.key().job()));
         if (step.key().step().isBatch()) scriptEnded(turn, job, report);
         else stepEnded(turn, job, updated);
-        Job after = turn.cluster().job(job.id());
-        if (after == null) return;
-        if (after.ending() == null) Shrinking.finishIfQuiet(turn, after);
-        else Stopping.finishIfQuiet(turn, after);
+        moveOn(turn, job.id());
+    }
+
+    /** Does what waited for a step of the job to end. */
+    static void moveOn(Turn turn, JobId id) {
+        Job job = turn.cluster().job(id);
+        if (job == null) return;
+        if (job.ending() == null) Shrinking.finishIfQuiet(turn, job);
+        else Stopping.finishIfQuiet(turn, job);
+    }
+
+    static void loseWithItsSupervisor(Turn turn, Job job, String node) {
+        Hold hold = job.restarts() < MAX_RESTARTS_AFTER_LOSS ? Hold.NONE : Hold.REQUEUE;
+        Stopping.lose(turn, job, node, "Its supervisor on " + node + " was ended from outside.", hold);
     }
 
     private static Ending endingOf(Step step, NodeReport.StepEnded report) {
@@ -102,9 +119,7 @@ public final class StepEnding {
                     StopCause.TIME_LIMIT,
                     null);
         } else if (wasLost(report)) {
-            Hold hold = job.restarts() < MAX_RESTARTS_AFTER_LOSS ? Hold.NONE : Hold.REQUEUE;
-            Stopping.lose(
-                    turn, job, report.node(), "Its supervisor on " + report.node() + " was ended from outside.", hold);
+            loseWithItsSupervisor(turn, job, report.node());
         } else {
             Stopping.stop(turn, job, own, StopCause.JOB_ENDED, null);
         }

@@ -104,6 +104,10 @@ public final class StepStarting {
             case Phase.Running(Run run)
             when run.configuring() ->
                 throw new Refused(Code.NODES_BUSY, "Job " + job.displayId() + " waits for its nodes to be ready.", "");
+            case Phase.Running _
+            when NodeHooks.awaitsProlog(turn, job) ->
+                throw new Refused(
+                        Code.PROLOG_RUNNING, "The nodes of job " + job.displayId() + " are being prepared.", "");
             case Phase.Running _ -> job;
             case Phase.Pending _ -> throw Refusals.stillWaiting(job);
             case Phase.Suspended _ ->

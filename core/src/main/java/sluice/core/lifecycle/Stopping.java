@@ -57,6 +57,7 @@ public final class Stopping {
     }
 
     public static void stopStep(Turn turn, Step step, StopCause cause) {
+        if (step.key().step().isHook()) return;
         StopCause earlier = step.stop();
         boolean harsher = cause == StopCause.ABANDONED || (cause == StopCause.KILLED && earlier != StopCause.ABANDONED);
         if (earlier == cause || (earlier != null && !harsher)) return;
@@ -74,18 +75,21 @@ public final class Stopping {
         Mailing.ofTask(turn, next, Mail.Type.REQUEUE);
     }
 
-    /** Ends a stopping job if its last step has ended. */
+    /** Once a stopping job's last step has ended, starts its Epilog, or ends it if there is none. */
     static void finishIfQuiet(Turn turn, Job job) {
-        if (job.phase() instanceof Phase.Stopping(Run run, Ending ending, Hold requeueAs)
-                && turn.cluster().stepsOf(job.id()).isEmpty()) {
+        if (turn.cluster().stepsOf(job.id()).isEmpty() && !NodeHooks.startEpilog(turn, job, job.nodes()))
+            finishStopped(turn, job);
+    }
+
+    static void finishStopped(Turn turn, Job job) {
+        if (job.phase() instanceof Phase.Stopping(Run run, Ending ending, Hold requeueAs))
             finish(turn, job, run, ending, requeueAs);
-        }
     }
 
     private static void stopAlone(Turn turn, Job job, Ending ending, StopCause cause, @Nullable Hold requeueAs) {
         List<Step> steps = turn.cluster().stepsOf(job.id());
         Run run = job.run();
-        if (run == null || steps.isEmpty()) {
+        if (run == null || (steps.isEmpty() && !NodeHooks.hasEpilog(turn, run))) {
             if (run != null || requeueAs == null) finish(turn, job, runUntil(job, ending.at()), ending, requeueAs);
             return;
         }
@@ -97,6 +101,7 @@ public final class Stopping {
             turn.save(job.withPhase(new Phase.Stopping(run, ending, null)));
         }
         steps.forEach(step -> stopStep(turn, step, cause));
+        if (steps.isEmpty()) StepEnding.moveOn(turn, job.id());
     }
 
     private static @Nullable Run runUntil(Job job, Instant end) {

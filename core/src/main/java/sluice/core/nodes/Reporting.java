@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sluice.core.lifecycle.Draining;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.StepEnding;
 import sluice.core.state.Node;
@@ -25,8 +26,6 @@ import sluice.model.step.StepKey;
 
 /** Takes what nodes say. A node speaks only of itself and of its own steps, and one that is revoked is not heard. */
 public final class Reporting {
-    private static final int MAX_REASON_LENGTH = 500;
-
     private Reporting() {}
 
     public static void hear(Turn turn, NodeReport report) {
@@ -35,7 +34,7 @@ public final class Reporting {
         switch (report) {
             case NodeReport.Inventory inventory -> register(turn, inventory);
             case NodeReport.StepEnded ended -> stepEnded(turn, ended);
-            case NodeReport.Unhealthy(String node, String reason) -> drain(turn, node, reason);
+            case NodeReport.Unhealthy(String node, String reason) -> Draining.drain(turn, node, reason);
         }
     }
 
@@ -61,7 +60,7 @@ public final class Reporting {
         NodeConfig hardware =
                 inventory.hardware() == null ? null : inventory.hardware().withName(name);
         if (hardware != null && !Hardware.isPlausible(hardware)) {
-            drain(turn, name, "Its agent reported impossible hardware");
+            Draining.drain(turn, name, "Its agent reported impossible hardware");
             return;
         }
         ExtraNode extra = turn.cluster().registry().get(ExtraNode.class, name);
@@ -134,16 +133,5 @@ public final class Reporting {
         if (step == null || turn.cluster().member(end.node()) == null) return end;
         if (end.at().isAfter(turn.now())) return end.dated(turn.now());
         return end.at().isBefore(step.started()) ? end.dated(step.started()) : end;
-    }
-
-    private static void drain(Turn turn, String name, String reason) {
-        Node node = turn.cluster().node(name);
-        if (node == null) return;
-        NodeStatus.Outage outage = node.status().outage();
-        if (outage != null && outage.cause() != NodeStatus.Cause.HARDWARE) return;
-        String line = reason.substring(0, Math.min(reason.length(), MAX_REASON_LENGTH))
-                .replaceAll("\\p{Cc}", " ");
-        turn.emit(new Event.NodeChanged(
-                node.status().withOutage(NodeStatus.Outage.of(NodeStatus.Cause.HEALTH, line, turn.now()))));
     }
 }

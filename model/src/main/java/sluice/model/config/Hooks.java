@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The site's programs that run around jobs. The four lists hold paths that may have wildcards, in the order to run.
  *
- * @param prologTimeout for each Prolog and PrologSlurmctld program
- * @param epilogTimeout for each Epilog and EpilogSlurmctld program
+ * @param prologTimeout for a node's Prolog, and for each PrologSlurmctld program
+ * @param epilogTimeout likewise
  * @param unkillableTimeout how long a step may outlive SIGKILL before its node is drained
  */
 @RecordBuilder
@@ -22,6 +22,7 @@ public record Hooks(
         @Nullable String taskEpilog,
         Duration prologTimeout,
         Duration epilogTimeout,
+        boolean holdAfterPrologFailure,
         HealthCheck healthCheck,
         @Nullable String unkillableProgram,
         Duration unkillableTimeout,
@@ -42,6 +43,7 @@ public record Hooks(
             null,
             DEFAULT_TIMEOUT,
             DEFAULT_TIMEOUT,
+            true,
             HealthCheck.NONE,
             null,
             Duration.ofSeconds(60),

@@ -28,7 +28,7 @@ final class SchedulerKeys {
                     """)
             .unsupported("""
                     assoc_limit_continue assoc_limit_stop bf_min_age_reserve bf_min_prio_reserve default_gbytes
-                    disable_user_top extra_constraints ignore_prefer_validation max_array_tasks nohold_on_prolog_fail
+                    disable_user_top extra_constraints ignore_prefer_validation max_array_tasks
                     pack_serial_at_end preempt_reorder_count preempt_strict_order preempt_youngest_first requeue_delay
                     spec_cores_first time_min_as_soft_limit
                     """);
@@ -62,6 +62,9 @@ final class SchedulerKeys {
             .flags(
                     "SchedulerParameters",
                     flags -> dependencies(flags)
+                            .honour(
+                                    "nohold_on_prolog_fail",
+                                    (c, _) -> c.withHooks(c.hooks().withHoldAfterPrologFailure(false)))
                             .part(PARAMETERS, ClusterConfig::scheduling, ClusterConfig::withScheduling))
             // It says whether topology.conf is read.
             .honour("TopologyPlugin", (c, v) -> {

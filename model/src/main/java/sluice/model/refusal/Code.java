@@ -44,6 +44,7 @@ public enum Code {
     PROCESSORS_UNAVAILABLE("Requested node configuration is not available"),
     MEMORY_OVER_LIMIT("Memory required by task is not available"),
     TOO_MANY_CPUS("More processors requested than permitted"),
+    PROLOG_RUNNING("Prolog is still running"),
     NODES_BUSY("Requested nodes are busy"),
     JOB_PENDING("Job is pending execution"),
     JOB_NOT_PENDING("Job is no longer pending execution"),
