@@ -5,6 +5,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import sluice.api.mpi.MpiChannel;
+import sluice.model.account.AccountRecords;
+import sluice.model.account.PriorityParts;
+import sluice.model.account.Share;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
@@ -62,6 +65,15 @@ public interface Cluster {
 
     /** Hands over waiting, running and ended jobs by id, an array's tasks by index. A slow reader holds nothing up. */
     void history(HistoryFilter filter, Consumer<JobRecord> reader);
+
+    /** What sacctmgr keeps, less what PrivateData hides from the caller. */
+    AccountRecords accounts();
+
+    /** The fair-share tree as of now, each association followed by its children. */
+    List<Share> shares();
+
+    /** For each partition of each job that waits only for its turn, by id. */
+    List<PriorityParts> priorities();
 
     /** In the configuration's order. */
     List<NodeView> nodes();

@@ -29,6 +29,7 @@ final class Authorisation {
                     Command.CreateNodes _,
                     Command.DeleteNodes _,
                     Command.Reconfigure _ -> caller.administrator();
+            case Command.EditAccounts _ -> true; // Coordinators may make some changes, which the core knows.
             case Command.DeleteReservation _ -> true; // With USER_DELETE its users may, which the core knows.
             case Command.UpdateNodes _, Command.SaveReservation _, Command.SavePartition _, Command.DeletePartition _ ->
                 caller.administrator();

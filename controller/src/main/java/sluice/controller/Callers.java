@@ -57,7 +57,8 @@ public final class Callers {
 
     private boolean isAdministrator(User user) {
         return user.uid() == ownerUid
-                || user.name().equals(cluster().config().access().administrator());
+                || user.name().equals(cluster().config().access().administrator())
+                || cluster().ledger().directory().isAdministrator(user.name());
     }
 
     /** Rights go by name as well as by uid, so both must be the same here and there. */

@@ -30,6 +30,7 @@ import sluice.model.resource.NodeShare;
 import sluice.model.resource.Totals;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
+import sluice.model.user.Caller;
 import sluice.store.History;
 
 /** Answers queries from the last published view and the store, on the caller's thread. */
@@ -46,6 +47,10 @@ final class Reads {
 
     Snapshot cluster() {
         return views.get().cluster();
+    }
+
+    AccountReads accounts(Caller caller) {
+        return new AccountReads(caller, cluster(), clock.instant());
     }
 
     List<JobView> queue() {

@@ -16,6 +16,9 @@ import sluice.api.StepChannel;
 import sluice.api.Users;
 import sluice.api.mpi.MpiChannel;
 import sluice.core.lifecycle.Refusals;
+import sluice.model.account.AccountRecords;
+import sluice.model.account.PriorityParts;
+import sluice.model.account.Share;
 import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
 import sluice.model.command.Command;
@@ -150,6 +153,21 @@ final class Session implements Cluster {
     public List<Member> members() {
         checkVisible(Access.Private.NODES);
         return services.reads().cluster().registry().all(Member.class);
+    }
+
+    @Override
+    public AccountRecords accounts() {
+        return services.reads().accounts(visitor.believed()).records();
+    }
+
+    @Override
+    public List<Share> shares() {
+        return services.reads().accounts(visitor.believed()).shares();
+    }
+
+    @Override
+    public List<PriorityParts> priorities() {
+        return services.reads().accounts(visitor.believed()).priorities();
     }
 
     @Override

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Charging;
+import sluice.core.accounts.Editing;
+import sluice.core.accounts.UsageClock;
 import sluice.core.admission.Submitting;
 import sluice.core.control.Administering;
 import sluice.core.control.Controlling;
@@ -65,6 +67,7 @@ public final class Core {
             Reconciling.dropUnknownNodes(turn);
             Reconciling.resume(turn, before);
             Reconfiguring.review(turn);
+            UsageClock.recover(turn);
             powering.recover(turn);
         });
     }
@@ -86,6 +89,7 @@ public final class Core {
                 case Command.CreateNodes(List<NodeConfig> nodes) -> Membership.create(turn, nodes);
                 case Command.DeleteNodes(List<String> nodes) -> Membership.delete(turn, nodes);
                 case Command.Reconfigure reconfigure -> Reconfiguring.apply(turn, reconfigure);
+                case Command.EditAccounts edit -> Editing.edit(turn, caller, edit);
                 case Command.SavePartition save -> Administering.savePartition(turn, save);
                 case Command.SaveReservation save -> Booking.save(turn, save);
                 case Command.DeleteReservation(String name) -> Booking.delete(turn, caller, name);
@@ -121,6 +125,7 @@ public final class Core {
     public Decision advance(Instant now) {
         return turn(now, turn -> {
             Timekeeping.catchUp(turn);
+            UsageClock.catchUp(turn);
             reservations.catchUp(turn);
             Unreachable.settle(turn);
             Reconfiguring.releaseRetired(turn);
@@ -134,8 +139,10 @@ public final class Core {
     public @Nullable Instant nextDue() {
         Alarms.Alarm alarm = state.alarms().next();
         return earlier(
-                earlier(earlier(scheduler.nextDue(state), powering.nextDue(state)), reservations.nextDue()),
-                alarm == null ? null : alarm.at());
+                earlier(
+                        earlier(earlier(scheduler.nextDue(state), powering.nextDue(state)), reservations.nextDue()),
+                        alarm == null ? null : alarm.at()),
+                UsageClock.nextDue(state.snapshot()));
     }
 
     /** The configuration as the files last gave it. */

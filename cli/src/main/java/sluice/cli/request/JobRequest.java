@@ -19,6 +19,7 @@ import sluice.model.job.JobSpec;
 import sluice.model.job.Labels;
 import sluice.model.job.Mail;
 import sluice.model.job.Origin;
+import sluice.model.job.Standing;
 import sluice.model.job.Timing;
 import sluice.model.job.Work;
 import sluice.model.resource.Resources;
@@ -60,6 +61,7 @@ public final class JobRequest {
     Timing timing = Timing.NONE;
     Mail mail = Mail.NONE;
     int nice;
+    long priority;
     boolean held;
     boolean survivesNodeFailure;
 
@@ -236,6 +238,7 @@ public final class JobRequest {
                 .survivesNodeFailure(survivesNodeFailure)
                 .timing(timing)
                 .nice(nice)
+                .standing(Standing.ORDINARY.withPriority(priority))
                 .mail(mail)
                 .samplingInterval(samplingInterval)
                 .build();

@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.List;
 import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
+import sluice.model.job.Standing;
 import sluice.model.refusal.Refused;
 import sluice.model.signal.WarningSignal;
 import sluice.model.text.Digits;
@@ -113,7 +114,8 @@ final class SchedulingOptions {
         long priority = text.equalsIgnoreCase("TOP") ? Long.MAX_VALUE : Digits.value(text);
         if (priority < 0) throw Exit.error(Submitter.USAGE_STATUS, "Priority must be >= 0");
         if (priority == 0) request.held = true;
-        else if (request.context.cluster().caller().administrator()) request.nice = -(int) Math.min(priority, MAX_NICE);
+        else if (request.context.cluster().caller().administrator())
+            request.priority = Math.min(priority, Standing.MAX_PRIORITY);
         else request.warn("Only an administrator may set --priority, so the job has the usual one.");
     }
 }

@@ -9,6 +9,7 @@ import sluice.model.config.Partition;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.text.Digits;
+import sluice.model.text.Text;
 
 /** The three commands that ask for jobs, and how each words a refusal. */
 public enum Submitter {
@@ -60,6 +61,8 @@ public enum Submitter {
             case CPUS_UNAVAILABLE -> Optional.of("CPU count per node can not be satisfied");
             case DISK_UNAVAILABLE -> Optional.of("Temporary disk specification can not be satisfied");
             case PROCESSORS_UNAVAILABLE -> Optional.of("Socket, core and/or thread specification can not be satisfied");
+            case ACCOUNTING_POLICY ->
+                Optional.of(Text.split(refusal.cause(), ':').getFirst());
             case INVALID_PARTITION -> unknownPartition(requests).map(name -> "invalid partition specified: " + name);
             default -> Optional.empty();
         };

@@ -23,6 +23,7 @@ import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.Mail;
 import sluice.model.job.Run;
+import sluice.model.job.Standing;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
@@ -62,6 +63,7 @@ final class UpdateJob {
             .addEach("Ar|rayTaskThrottle", value((b, v) -> b.arrayThrottle(count(v))))
             .add("Ni|ce", (u, s) -> u.changes.nice(s.hasValue() ? signed(s) : USUAL_NICE))
             .add("Pri|ority", UpdateJob::priority)
+            .add("Site|Factor", (u, s) -> u.changes.siteFactor(signed(s)))
             .addEach("Time|Limit", value(UpdateJob::limit))
             .addEach("TimeLimit+", value((b, v) -> limit(b, "+" + v)))
             .addEach("TimeLimit-", value((b, v) -> limit(b, "-" + v)))
@@ -222,11 +224,13 @@ final class UpdateJob {
     }
 
     private void priority(Setting setting) {
-        if (!setting.value().equals("0")) {
-            throw Session.unsupported(
-                    "Setting a job's Priority to anything but 0", "Use Nice=, scontrol top or scontrol release.");
+        long priority = Digits.value(setting.value());
+        if (priority < 0) {
+            throw Exit.error(1, "Invalid " + setting.key() + " value: " + setting.value())
+                    .explained("Give a whole number; 0 holds the job.");
         }
-        hold = true;
+        if (priority == 0) hold = true;
+        else changes.priority(Math.min(priority, Standing.MAX_PRIORITY));
     }
 
     private static void limit(JobUpdateBuilder changes, String value) {

@@ -66,9 +66,12 @@ public final class Rulebook {
         return directory;
     }
 
-    /** Whether a limit of this kind is set anywhere, and enforced. */
-    public boolean enforces(Limit limit) {
-        return inForce.contains(limit);
+    boolean hasBudgets() {
+        return inForce.contains(Limit.GRP_TRES_MINS) || inForce.contains(Limit.GRP_WALL);
+    }
+
+    public boolean limitsSubmissions() {
+        return !inForce.isEmpty() && inForce.stream().anyMatch(limit -> limit.measure() == Limit.Measure.SUBMITTED);
     }
 
     /** Zero if its usage does not decay. */
@@ -83,7 +86,7 @@ public final class Rulebook {
 
     /** The holders with a budget that this meter's usage comes out of. */
     List<Holder> budgetsOf(Holder meter) {
-        if (!enforces(Limit.GRP_TRES_MINS) && !enforces(Limit.GRP_WALL)) return List.of();
+        if (!hasBudgets()) return List.of();
         if (meter.kind() == Holder.Kind.QOS) return List.of(meter);
         return directory.lineage(directory.orImplied(meter)).stream()
                 .filter(level -> hasBudget(level.caps()))

@@ -36,5 +36,10 @@ public record Terms(
     }
 
     /** A new job gets the refusal, and one that is already waiting the reason. */
-    public record Bar(Reason reason, Refusal refusal) {}
+    public record Bar(Reason reason, Refusal refusal) {
+        /** Like a partition's other limits, these refuse a job only under EnforcePartLimits. */
+        public boolean isOfPartition() {
+            return reason == Reason.ACCOUNT_NOT_ALLOWED || reason == Reason.QOS_NOT_ALLOWED;
+        }
+    }
 }

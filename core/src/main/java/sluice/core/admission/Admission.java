@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.layout.StepLayout;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.limits.Entitlement;
 import sluice.core.reservation.Reserving;
 import sluice.core.state.Eligibility;
 import sluice.core.state.Snapshot;
@@ -18,7 +19,6 @@ import sluice.model.config.Partition;
 import sluice.model.gres.Gres;
 import sluice.model.job.Job;
 import sluice.model.job.JobSpec;
-import sluice.model.job.Labels;
 import sluice.model.job.Reason;
 import sluice.model.job.Timing;
 import sluice.model.refusal.Code;
@@ -64,17 +64,15 @@ public final class Admission {
                     "The job is over the limit of " + StepLayout.MAX_TASKS + " tasks.",
                     "Check the number.");
         }
-        Labels labels = spec.labels();
+
         Resources resources = withMemory(spec.resources(), partitions.getFirst(), config);
         Job admitted = job.withLeastNodes(new Feasibility(cluster, partitions).leastNodes(resources))
                 .withSpec(spec.withPartitions(
                                 partitions.stream().map(Partition::name).toList())
                         .withResources(resources)
                         .withTiming(timing)
-                        .withRequeue(Objects.requireNonNullElse(spec.requeue(), config.requeueByDefault()))
-                        .withLabels(labels.withAccount(Objects.requireNonNullElse(
-                                        labels.account(), job.owner().name()))
-                                .withQos(Objects.requireNonNullElse(labels.qos(), Labels.DEFAULT_QOS))));
+                        .withRequeue(Objects.requireNonNullElse(spec.requeue(), config.requeueByDefault())));
+        admitted = Entitlement.grant(admitted, partitions, cluster, turn.now(), warnings);
         Reserving.check(admitted, cluster);
         Refusal overLimit = overLimit(admitted, partitions);
         if (overLimit != null && config.enforcePartitionLimits()) throw new Refused(overLimit);

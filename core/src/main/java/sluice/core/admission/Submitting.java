@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sluice.core.dependency.Dependencies;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.limits.Entitlement;
 import sluice.core.schedule.Pass;
 import sluice.core.state.Turn;
 import sluice.model.array.ArraySpec;
@@ -22,6 +23,7 @@ import sluice.model.job.JobBuilder;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.Phase;
+import sluice.model.job.Standing;
 import sluice.model.query.Outcome;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -85,6 +87,8 @@ public final class Submitting {
         for (Command.Component component : components) {
             if (component.spec().nice() < 0 && !caller.administrator())
                 throw Refusals.administratorsOnly("give a negative --nice");
+            if (!component.spec().standing().equals(Standing.ORDINARY) && !caller.administrator())
+                throw Refusals.administratorsOnly("set a priority");
             Job job = JobBuilder.builder()
                     .id(new JobId(leader.value() + jobs.size()))
                     .owner(caller.user())
@@ -97,6 +101,7 @@ public final class Submitting {
                     .build();
             jobs.add(Admission.admit(turn, job, warnings));
         }
+        Entitlement.checkCount(jobs, turn.cluster().ledger());
         return jobs;
     }
 

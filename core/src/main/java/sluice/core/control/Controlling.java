@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Splitting;
 import sluice.core.state.Turn;
+import sluice.model.account.Directory;
 import sluice.model.array.IndexSet;
 import sluice.model.command.Action;
 import sluice.model.command.Command;
@@ -97,8 +98,20 @@ public final class Controlling {
         };
     }
 
+    /** A coordinator may stop and hold the jobs of their accounts, as their owners may, but not change them. */
+    private boolean coordinates(Job job, Action action) {
+        Directory directory = turn.cluster().ledger().directory();
+        return switch (action) {
+            case Action.Cancel _, Action.PutOnHold _, Action.Release _, Action.Requeue _ ->
+                directory.coordinates(
+                        caller.user().name(),
+                        directory.chargedTo(job, job.partition()).account());
+            default -> false;
+        };
+    }
+
     private void apply(Job job, JobRef target, Action action) {
-        if (!caller.mayControl(job.owner())) throw Refusals.notYours(job);
+        if (!caller.mayControl(job.owner()) && !coordinates(job, action)) throw Refusals.notYours(job);
         StepId step = target.step();
         if (step != null) {
             Cancelling.actOnStep(turn, caller, job, step, action);

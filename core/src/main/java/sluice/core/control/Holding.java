@@ -3,13 +3,16 @@ package sluice.core.control;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Splitting;
+import sluice.core.priority.Promotion;
 import sluice.core.state.Turn;
 import sluice.model.array.IndexSet;
 import sluice.model.job.Ending;
 import sluice.model.job.Hold;
 import sluice.model.job.Job;
+import sluice.model.job.JobSpec;
 import sluice.model.job.Phase;
 import sluice.model.job.Run;
+import sluice.model.job.Standing;
 import sluice.model.user.Caller;
 
 /** Moves waiting jobs out of the line, back into it, and to its front. */
@@ -30,22 +33,21 @@ final class Holding {
             turn.save(job.withPhase(new Phase.Stopping(run, ending, Hold.NONE)));
             return;
         }
-        if (job.hold() == Hold.NONE) return;
+        Standing standing = job.spec().standing();
+        // As in Slurm, an administrator's release also undoes a fixed priority.
+        boolean unfixes = job.run() == null && !job.hasEnded() && standing.priority() > 0 && caller.administrator();
+        if (job.hold() == Hold.NONE && !unfixes) return;
         if (job.hold() == Hold.ADMIN && !caller.administrator())
             throw Refusals.administratorsOnly("release an administrator's hold");
-        turn.save(Splitting.take(turn, job, tasks).withPhase(new Phase.Pending(Hold.NONE)));
+        JobSpec spec = unfixes ? job.spec().withStanding(standing.withPriority(0)) : job.spec();
+        turn.save(Splitting.take(turn, job, tasks).withSpec(spec).withPhase(new Phase.Pending(Hold.NONE)));
     }
 
     static void top(Turn turn, Caller caller, Job job, @Nullable IndexSet tasks) {
-        if (!caller.administrator()) throw Refusals.administratorsOnly("reorder the queue");
+        if (!caller.administrator() && !turn.config().scheduling().userTop())
+            throw Refusals.administratorsOnly("reorder the queue");
         if (job.run() != null) throw Updating.notWaiting(job, "Its place in the queue");
-        int best = turn.cluster().jobs().stream()
-                .filter(other -> other.run() == null
-                        && other.owner().uid() == job.owner().uid())
-                .mapToInt(other -> other.spec().nice())
-                .min()
-                .orElse(0);
-        turn.save(Splitting.take(turn, job, tasks)
-                .withSpec(job.spec().withNice(Math.max(best, Integer.MIN_VALUE + 2) - 1)));
+        JobSpec promoted = Promotion.toTop(job, caller.administrator(), turn.cluster(), turn.now());
+        turn.save(Splitting.take(turn, job, tasks).withSpec(promoted));
     }
 }

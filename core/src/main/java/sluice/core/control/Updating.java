@@ -13,6 +13,7 @@ import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Shrinking;
 import sluice.core.lifecycle.Splitting;
 import sluice.core.lifecycle.Starting;
+import sluice.core.limits.Entitlement;
 import sluice.core.state.Turn;
 import sluice.model.array.IndexSet;
 import sluice.model.command.JobUpdate;
@@ -20,11 +21,13 @@ import sluice.model.command.JobUpdateBuilder;
 import sluice.model.dependency.Dependency;
 import sluice.model.feature.Constraint;
 import sluice.model.job.ArrayPart;
+import sluice.model.job.Hold;
 import sluice.model.job.Job;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
 import sluice.model.job.Labels;
 import sluice.model.job.Mail;
+import sluice.model.job.Phase;
 import sluice.model.job.Run;
 import sluice.model.job.Timing;
 import sluice.model.job.Work;
@@ -66,6 +69,8 @@ final class Updating {
         JobSpec spec = withFiles(
                 withCpus(withRequest(withReservation(relabelled, update), update), update.cpus(), job.leastNodes()),
                 update);
+        if (!caller.administrator() && (update.priority() != null || update.siteFactor() != null))
+            throw Refusals.administratorsOnly("set a priority");
         if (!caller.administrator()) checkRights(job.spec(), spec);
         Dependency dependency =
                 update.dependency() == null ? null : Dependencies.resolve(turn, update.dependency(), past);
@@ -74,8 +79,15 @@ final class Updating {
         if (job.run() != null && update.account() != null) throw notWaiting(job, "Its account");
         if (dependency != null) Dependencies.checkNoCircle(turn, dependency, job);
         Job changed = job.withSpec(spec);
-        if (job.run() == null && !spec.equals(withLabels(job.spec(), update)))
+        boolean recharged = update.account() != null || update.qos() != null;
+        if (job.run() == null && (recharged || !spec.equals(withLabels(job.spec(), update)))) {
             changed = Admission.admit(turn, changed, new ArrayList<>());
+            Entitlement.checkCount(
+                    only(job, tasks), only(changed, tasks), turn.cluster().ledger());
+        } else if (recharged) {
+            if (!caller.administrator()) throw notWaiting(job, "Its QOS");
+            Entitlement.checkOpen(changed, job.partition(), turn.cluster());
+        }
         Integer throttle = update.arrayThrottle();
         if (throttle != null && job.array() == null) {
             throw new Refused(
@@ -83,6 +95,7 @@ final class Updating {
         }
 
         changed = Splitting.take(turn, job, tasks).withSpec(changed.spec()).withLeastNodes(changed.leastNodes());
+        if (update.priority() != null && job.run() == null) changed = changed.withPhase(new Phase.Pending(Hold.NONE));
         ArrayPart array = changed.array();
         if (throttle != null && array != null) changed = changed.withArray(array.withThrottle(throttle));
         Run run = changed.run();
@@ -96,6 +109,13 @@ final class Updating {
             Dependencies.announce(turn, job);
             Dependencies.announce(turn, changed);
         }
+    }
+
+    private static Job only(Job job, @Nullable IndexSet tasks) {
+        ArrayPart array = job.array();
+        return array == null || tasks == null
+                ? job
+                : job.withArray(array.withIndices(array.indices().intersect(tasks)));
     }
 
     static Refused notWaiting(Job job, String what) {
@@ -120,6 +140,9 @@ final class Updating {
         Mail mail = spec.mail();
         return spec.withName(or(update.name(), spec.name()))
                 .withNice(or(update.nice(), spec.nice()))
+                .withStanding(spec.standing()
+                        .withPriority(or(update.priority(), spec.standing().priority()))
+                        .withSiteFactor(or(update.siteFactor(), spec.standing().siteFactor())))
                 .withRequeue(or(update.requeue(), spec.mayRequeue()))
                 .withMail(
                         new Mail(or(update.mailTypes(), mail.types()), text(update.mailRecipient(), mail.recipient())))

@@ -23,8 +23,8 @@ public final class Ranks {
     /** For a cluster without weights: by nice value alone. */
     public static final Ranks ARRIVAL = new Ranks(null, Instant.EPOCH, Instant.EPOCH, Instant.EPOCH, Ranks.class);
 
-    /** Without weights, every nice value leaves a positive priority. */
-    private static final long BASE_PRIORITY = 1L << 31;
+    /** What every job has without weights: room for the usual nice values below it, and for fixed priorities above. */
+    private static final long BASE_PRIORITY = 10_000;
 
     /** The room between two jobs' turns, for those that {@code scontrol top} puts in between. */
     private static final long TURNS_PER_ID = 1L << 24;

@@ -4,8 +4,10 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sluice.model.account.Qos;
 import sluice.model.config.Partition;
 import sluice.model.job.Job;
 import sluice.model.job.Reason;
@@ -40,7 +42,8 @@ public final class Eligibility {
     }
 
     /** Null if this partition would run the job. */
-    public static @Nullable Reason obstacle(Job job, Partition partition) {
+    public static @Nullable Reason obstacle(Job job, Partition configured) {
+        Partition partition = asItBinds(job, configured);
         if (partition.state() == Partition.State.DOWN) return Reason.PARTITION_DOWN;
         if (partition.state() == Partition.State.INACTIVE) return Reason.PARTITION_INACTIVE;
         if (job.leastNodes() > partition.nodes().size()) return Reason.PARTITION_CONFIG;
@@ -58,8 +61,24 @@ public final class Eligibility {
         return job.spec().partitions().stream()
                 .flatMap(name -> Stream.ofNullable(cluster.partition(name)))
                 .filter(partition -> obstacle(job, partition) == null)
+                .map(partition -> asItBinds(job, partition))
                 .sorted(Comparator.comparingInt(Partition::priorityTier).reversed())
                 .toList();
+    }
+
+    /** The partition without the limits that the job's QOS lifts. */
+    public static Partition asItBinds(Job job, Partition partition) {
+        Set<Qos.Flag> lifted = job.spec().standing().exemptions();
+        if (lifted.isEmpty()) return partition;
+        boolean anyTime = lifted.contains(Qos.Flag.PARTITION_TIME_LIMIT)
+                && job.spec().timing().limitAsked();
+        return partition
+                .withMaxTime(anyTime ? TimeLimit.UNLIMITED : partition.maxTime())
+                .withMinNodes(lifted.contains(Qos.Flag.PARTITION_MIN_NODES) ? 0 : partition.minNodes())
+                .withMaxNodes(
+                        lifted.contains(Qos.Flag.PARTITION_MAX_NODES)
+                                ? Partition.UNLIMITED_NODES
+                                : partition.maxNodes());
     }
 
     /** The limit that a job would have in this partition. */

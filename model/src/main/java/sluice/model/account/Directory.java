@@ -187,6 +187,6 @@ public final class Directory {
         return own != null
                 && lineage(own).stream()
                         .map(level -> account(level.account()))
-                        .anyMatch(each -> each != null && each.coordinators().contains(canonical(user)));
+                        .anyMatch(each -> each != null && each.coordinators().contains(user));
     }
 }

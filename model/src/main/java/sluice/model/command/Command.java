@@ -2,6 +2,8 @@ package sluice.model.command;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sluice.model.account.AccountRecords;
+import sluice.model.account.Holder;
 import sluice.model.array.ArraySpec;
 import sluice.model.blob.Blob;
 import sluice.model.config.ClusterConfig;
@@ -81,6 +83,15 @@ public sealed interface Command<R extends Reply> {
     record SaveReservation(Reservation reservation, boolean create) implements Command<Reply.Reserved> {}
 
     record DeleteReservation(String name) implements Command<Reply.Done> {}
+
+    /**
+     * Change what sacctmgr keeps. It is refused with CHANGED_MEANWHILE unless the records are still as the caller read them.
+     *
+     * @param before the records that change, as they were read; those that {@code after} lacks are deleted
+     * @param clearedUsage associations, with all beneath them, and QOS whose usage becomes nothing
+     */
+    record EditAccounts(AccountRecords before, AccountRecords after, List<Holder> clearedUsage)
+            implements Command<Reply.Done> {}
 
     record Component(JobSpec spec, @Nullable ArraySpec array, Dependency dependency, boolean held) {
         public Component withSpec(JobSpec other) {

@@ -35,6 +35,8 @@ public record JobUpdate(
         @Nullable String mailRecipient,
         @Nullable Boolean requeue,
         @Nullable Integer nice,
+        @Nullable Long priority,
+        @Nullable Integer siteFactor,
         @Nullable Integer arrayThrottle,
         @Nullable TimeLimit limit,
         @Nullable Duration limitChange,

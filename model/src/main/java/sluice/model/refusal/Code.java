@@ -29,7 +29,7 @@ public enum Code {
     GROUP_NOT_PERMITTED("User's group not permitted to use this partition"),
     INVALID_ACCOUNT("Invalid account or account/partition combination specified"),
     INVALID_QOS("Invalid qos specification"),
-    /** Slurm precedes this one with the limit's reason, which is the first word of the cause. */
+    /** Slurm precedes this one with the limit's reason, which is what the cause has before its colon. */
     ACCOUNTING_POLICY("Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"),
     DEPENDENCY_PROBLEM("Job dependency problem"),
     CIRCULAR_DEPENDENCY("Circular job dependency"),
@@ -61,6 +61,8 @@ public enum Code {
     OVER_LIMIT(""),
     /** Something that Slurm does and Sluice does not. */
     UNSUPPORTED(""),
+    /** The command was worked out from records that have since changed. */
+    CHANGED_MEANWHILE(""),
     /** The store cannot commit, so nothing was changed. */
     STORE_FAILED("");
 
