@@ -93,7 +93,7 @@ public final class Simulate {
         if (trace.maxProcs() > 0 && trace.maxProcs() <= SimulateOptions.MAX_CPUS) return (int) trace.maxProcs();
         throw new Refused(
                 Code.BAD_VALUE,
-                options.trace + " has no line '; MaxProcs: N' with a size from 1 to " + SimulateOptions.MAX_CPUS + ".",
+                trace.name() + " has no line '; MaxProcs: N' with a size from 1 to " + SimulateOptions.MAX_CPUS + ".",
                 "Give the machine's size with --cpus N.");
     }
 

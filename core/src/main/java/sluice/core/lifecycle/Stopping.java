@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sluice.core.dependency.Dependencies;
+import sluice.core.responsive.Learning;
 import sluice.core.state.Turn;
 import sluice.model.dependency.Dependency;
 import sluice.model.event.Event;
@@ -111,6 +112,7 @@ public final class Stopping {
 
     private static void finish(Turn turn, Job job, @Nullable Run run, Ending ending, @Nullable Hold requeueAs) {
         Job ended = turn.save(job.withPhase(new Phase.Ended(run, ending)));
+        Learning.from(turn, ended);
         if (requeueAs != null) {
             requeue(turn, ended, requeueAs);
             return;

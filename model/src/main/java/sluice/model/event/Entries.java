@@ -11,6 +11,8 @@ import sluice.model.node.Epoch;
 import sluice.model.node.ExtraNode;
 import sluice.model.node.Member;
 import sluice.model.reservation.Reservation;
+import sluice.model.responsive.LongestWait;
+import sluice.model.responsive.RecentRuns;
 
 /** The classes of {@link Entry}. They live in their features' packages, so the interface cannot be sealed. */
 public final class Entries {
@@ -24,7 +26,9 @@ public final class Entries {
             Association.class,
             Qos.class,
             Consumption.class,
-            UsagePeriod.class);
+            UsagePeriod.class,
+            RecentRuns.class,
+            LongestWait.class);
 
     private Entries() {}
 

@@ -48,6 +48,8 @@ public final class SwfReader {
         try (var text = new InputStreamReader(unpacked(bytes), StandardCharsets.UTF_8)) {
             reader.readLines(text);
         }
+        if (reader.records.isEmpty())
+            throw new Refused(Code.BAD_VALUE, name + " has no jobs.", "Name a log in the Standard Workload Format.");
         return new SwfTrace(name, reader.maxProcs, reader.records);
     }
 

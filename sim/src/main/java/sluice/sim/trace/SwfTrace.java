@@ -32,6 +32,10 @@ public final class SwfTrace {
         this.records = records;
     }
 
+    public String name() {
+        return name;
+    }
+
     /** The machine's size by the header; 0 if that does not say. */
     public long maxProcs() {
         return maxProcs;

@@ -1,0 +1,5 @@
+/** What the responsive policy has learned from finished jobs. */
+@NullMarked
+package sluice.model.responsive;
+
+import org.jspecify.annotations.NullMarked;
