@@ -15,6 +15,7 @@
     <module>core</module>
     <module>store</module>
     <module>controller</module>
+    <module>wire</module>
     <module>pmi</module>
     <module>node</module>
     <module>cli</module>

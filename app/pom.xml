@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>sluice</groupId>
+      <artifactId>sluice-wire</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sluice</groupId>
       <artifactId>sluice-node</artifactId>
       <version>${project.version}</version>
     </dependency>

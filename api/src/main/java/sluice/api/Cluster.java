@@ -109,6 +109,9 @@ public interface Cluster {
      */
     Registration attend(JobRef jobOrStep);
 
+    /** Throws unless the caller may use the next three on this step. It is the check behind a grant to another machine. */
+    void checkMayReach(StepKey step);
+
     /** See {@link StepAccess#coordinate}. */
     MpiChannel coordinate(StepKey step, String node);
 

@@ -24,11 +24,12 @@ class ArchitectureTest {
             Map.entry("core", Set.of("model")),
             Map.entry("store", Set.of("model")),
             Map.entry("controller", Set.of("model", "api", "core", "store")),
+            Map.entry("wire", Set.of("model", "api")),
             Map.entry("pmi", Set.of()),
             Map.entry("node", Set.of("model", "api", "pmi")),
             Map.entry("cli", Set.of("model", "api")),
             Map.entry("sim", Set.of("model", "api", "core", "store", "controller", "node")),
-            Map.entry("app", Set.of("model", "api", "store", "controller", "pmi", "node", "cli", "sim")));
+            Map.entry("app", Set.of("model", "api", "store", "controller", "wire", "pmi", "node", "cli", "sim")));
 
     private static final Pattern IMPURE_TYPE = Pattern.compile("java\\.(io|net|nio\\.(file|channels)|sql|lang\\.foreign"
             + "|util\\.(concurrent|logging|random))\\..*|java\\.lang\\.(Thread|Process|Runtime$|System\\$Logger).*"

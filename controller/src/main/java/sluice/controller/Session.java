@@ -197,6 +197,11 @@ final class Session implements Cluster {
     }
 
     @Override
+    public void checkMayReach(StepKey step) {
+        privateJob(step.job());
+    }
+
+    @Override
     public MpiChannel coordinate(StepKey step, String node) {
         privateJob(step.job());
         return services.nodes().coordinate(step, node);

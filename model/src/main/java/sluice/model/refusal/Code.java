@@ -55,6 +55,7 @@ public enum Code {
     JOB_NOT_SUSPENDED("Job is not suspended"),
     DISABLED("Requested operation is presently disabled"),
     BATCH_ONLY("Only batch jobs are accepted or processed"),
+    UNREACHABLE("Unable to contact slurm controller (connect failure)"),
     /** Text that does not follow its grammar. The command that read it knows Slurm's wording for the option. */
     BAD_VALUE(""),
     /** One of Sluice's own size limits; the cause names it. */

@@ -1,0 +1,156 @@
+package sluice.wire;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import sluice.api.Cluster;
+import sluice.api.Users;
+import sluice.model.config.Network;
+import sluice.model.node.NodeReport;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refusal;
+import sluice.model.refusal.Refused;
+import sluice.model.user.User;
+import sluice.wire.calls.Needs;
+import sluice.wire.calls.Patience;
+import sluice.wire.calls.RemoteCluster;
+import sluice.wire.link.Backoff;
+import sluice.wire.link.Connection;
+import sluice.wire.link.Endpoint;
+import sluice.wire.link.LinkLost;
+import sluice.wire.link.Pipe;
+import sluice.wire.link.Transport;
+import sluice.wire.protocol.Messages;
+import sluice.wire.protocol.Request;
+import sluice.wire.steps.Peers;
+import sluice.wire.steps.RemoteSteps;
+import sluice.wire.steps.StepService;
+import sluice.wire.trust.Identity;
+import sluice.wire.uplink.AgentPort;
+import sluice.wire.uplink.ControllerLink;
+import sluice.wire.uplink.Duty;
+import sluice.wire.uplink.MemberRouter;
+import sluice.wire.uplink.NodeSide;
+import sluice.wire.uplink.Reporter;
+
+/**
+ * A member's way to the cluster, after {@link Joining}. On a compute node, start the agent with {@link #report}, and then
+ * this. Close this before the agent.
+ */
+public final class Uplink implements AutoCloseable {
+    private static final Duration SLICE = Duration.ofMillis(100);
+
+    private final Settings settings;
+    private final Users users;
+    private final Tuning tuning;
+    private final Identity identity;
+    private final Transport transport;
+    private final Peers peers;
+    private final ControllerLink link;
+    private final Reporter reporter = new Reporter();
+    private final Needs needs = new Needs();
+    private volatile boolean computes;
+
+    /**
+     * Where it lives.
+     *
+     * @param controllers tried in turn
+     * @param ownAddress where others reach this node's steps, with port 0 for any; null for as the controller sees it
+     */
+    public record Settings(
+            Path folder,
+            List<Endpoint> controllers,
+            @Nullable Endpoint ownAddress,
+            Network network) {}
+
+    public Uplink(Settings settings, Users users) {
+        this(settings, users, Tuning.usual());
+    }
+
+    Uplink(Settings settings, Users users, Tuning tuning) {
+        this.settings = settings;
+        this.users = users;
+        this.tuning = tuning;
+        identity = Identity.ofMember(settings.folder(), tuning.clock());
+        transport = tuning.transport(settings.network());
+        peers = new Peers(transport, identity);
+        link = new ControllerLink(transport, identity, settings.controllers());
+    }
+
+    /** Takes the agent's reports, from any thread, without waiting. */
+    public void report(NodeReport report) {
+        reporter.post(report);
+    }
+
+    /** As a login node. It does not wait for the controller. */
+    public void start() {
+        link.start(new Duty(identity, peers, tuning.clock(), null));
+    }
+
+    /** As a compute node. It does not wait for the controller. */
+    public void start(NodeSide side) {
+        computes = true;
+        var service = new StepService(side.agent(), side.knows(), identity, link::epoch, tuning.clock());
+        var port = new AgentPort(peers, service, settings.ownAddress());
+        var compute = new Duty.Compute(side.inventory().get().node(), side, reporter, port);
+        link.start(new Duty(identity, peers, tuning.clock(), compute));
+    }
+
+    /** Returns once commands work here and a compute node's inventory is committed, or throws the reason why not. */
+    public void awaitLink(Duration patience) {
+        long giveUpNanos = System.nanoTime() + patience.toNanos();
+        var backoff = new Backoff(Duration.ofMillis(5), SLICE);
+        do {
+            Connection connection = link.await(SLICE);
+            if (connection != null && (!computes || isInService(connection))) return;
+            if (link.outage().code() != Code.UNREACHABLE) break;
+            backoff.pause();
+        } while (System.nanoTime() - giveUpNanos < 0);
+        throw new Refused(link.trouble()
+                .orElse(new Refusal(
+                        Code.UNREACHABLE,
+                        "The controller answers, but has not taken this node into service.",
+                        "Its log says why.")));
+    }
+
+    /** Why there is no connection to the controller. The code is ACCESS_DENIED if only joining again can help. */
+    public Optional<Refusal> trouble() {
+        return link.trouble();
+    }
+
+    public Instant leaseEnd() {
+        return identity.leaseEnd();
+    }
+
+    public Network.Backend backend() {
+        return transport.backend();
+    }
+
+    /** The cluster for one run of a command. See {@link Patience} for {@code resumable}, and what an outage does. */
+    public Cluster session(User user, String invocationId, BooleanSupplier resumable) {
+        var patience = new Patience(link, tuning.patience(), resumable);
+        patience.awaitLine();
+        var speaker = new Request.Speaker(user, invocationId);
+        var steps = new RemoteSteps(new MemberRouter(link, speaker), peers, tuning.clock());
+        return RemoteCluster.of(speaker, patience, needs, users, steps);
+    }
+
+    @Override
+    public void close() {
+        link.close();
+        transport.close();
+    }
+
+    private static boolean isInService(Connection connection) {
+        try (Pipe pipe = connection.open()) {
+            pipe.send(Messages.REQUEST, new Request.AwaitService());
+            return pipe.awaitAnswer(Messages.FLAG, Messages.MAX_SMALL_BYTES);
+        } catch (LinkLost _) {
+            return false;
+        }
+    }
+}
