@@ -38,11 +38,13 @@ final class Reads {
     private final Supplier<View> views;
     private final History history;
     private final InstantSource clock;
+    private final Forecasts forecasts;
 
     Reads(Supplier<View> views, History history, InstantSource clock) {
         this.views = views;
         this.history = history;
         this.clock = clock;
+        forecasts = new Forecasts(clock);
     }
 
     Snapshot cluster() {
@@ -155,8 +157,8 @@ final class Reads {
         return jobs.map(job -> describe(view, job, now)).toList();
     }
 
-    private static JobView describe(View view, Job job, Instant now) {
-        Verdict verdict = view.explain(job, now);
-        return new JobView(job, verdict.reason(), View.priority(job), verdict.start(), verdict.nodes());
+    private JobView describe(View view, Job job, Instant now) {
+        Verdict verdict = view.explain(job, now, () -> forecasts.of(view, now));
+        return new JobView(job, verdict.reason(), view.ranks().shown(job), verdict.start(), verdict.nodes());
     }
 }

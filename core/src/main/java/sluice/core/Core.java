@@ -151,7 +151,7 @@ public final class Core {
     }
 
     public View view() {
-        return new View(state.snapshot(), scheduler.verdicts());
+        return new View(state.snapshot(), state.ready().ranks());
     }
 
     private static @Nullable Instant earlier(@Nullable Instant one, @Nullable Instant other) {

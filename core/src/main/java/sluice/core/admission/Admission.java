@@ -66,7 +66,8 @@ public final class Admission {
         }
 
         Resources resources = withMemory(spec.resources(), partitions.getFirst(), config);
-        Job admitted = job.withLeastNodes(new Feasibility(cluster, partitions).leastNodes(resources))
+        Job admitted = job.withLeastNodes(
+                        new Feasibility(cluster, turn.state().nodeTable(), partitions).leastNodes(resources))
                 .withSpec(spec.withPartitions(
                                 partitions.stream().map(Partition::name).toList())
                         .withResources(resources)
@@ -82,14 +83,16 @@ public final class Admission {
     }
 
     /** The fewest nodes that a waiting job needs of the cluster as it is now; as before, if no number would do. */
-    public static int leastNodesNow(Snapshot cluster, Job job) {
+    public static int leastNodesNow(Turn turn, Job job) {
+        Snapshot cluster = turn.cluster();
         List<Partition> partitions = job.spec().partitions().stream()
                 .flatMap(name -> Stream.ofNullable(cluster.partition(name)))
                 .toList();
         try {
             return partitions.isEmpty()
                     ? job.leastNodes()
-                    : new Feasibility(cluster, partitions).leastNodes(job.spec().resources());
+                    : new Feasibility(cluster, turn.state().nodeTable(), partitions)
+                            .leastNodes(job.spec().resources());
         } catch (Refused _) {
             return job.leastNodes();
         }

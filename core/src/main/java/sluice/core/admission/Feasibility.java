@@ -7,8 +7,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.layout.StepLayout;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.placement.NodeTable;
 import sluice.core.placement.Placement;
-import sluice.core.placement.Room;
+import sluice.core.placement.Supply;
 import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.config.NodeConfig;
@@ -47,9 +48,15 @@ public final class Feasibility {
                     asked -> asked.withRequiredNodes(List.of()).withExcludedNodes(List.of())));
 
     private final Snapshot cluster;
+    private final NodeTable table;
     private final List<Partition> partitions;
 
     public Feasibility(Snapshot cluster, List<Partition> partitions) {
+        this(cluster, new NodeTable(cluster.config()), partitions);
+    }
+
+    Feasibility(Snapshot cluster, NodeTable table, List<Partition> partitions) {
+        this.table = table;
         this.cluster = cluster;
         this.partitions = partitions;
     }
@@ -61,7 +68,7 @@ public final class Feasibility {
         if (allocation != null) checkTasks(allocation);
         if (allocation != null && asked.maxNodes() > asked.minNodes()) return Math.max(1, asked.minNodes());
         if (allocation != null) return allocation.shares().size();
-        long mostCpus = nodes().mapToLong(NodeConfig::cpus).max().orElse(1);
+        long mostCpus = nodes().mapToLong(NodeConfig::usableCpus).max().orElse(1);
         long needed = Math.max(
                 asked.minNodes(),
                 Math.ceilDiv(asked.least(Math.max(1, asked.minNodes())).cpus(), mostCpus));
@@ -159,7 +166,8 @@ public final class Feasibility {
         String where = "partition " + partitions.stream().map(Partition::name).collect(Collectors.joining(" or "));
         String remedy = "Ask for less; sinfo -N -o '%N %P %c %m %f %G' shows what each node has.";
         Totals onOne = oneNode.least(1);
-        long mostMemoryMiB = nodes().mapToLong(NodeConfig::memoryMiB).max().orElse(0);
+        long mostMemoryMiB =
+                nodes().mapToLong(NodeConfig::usableMemoryMiB).max().orElse(0);
         if (onOne.cpus() > mostCpus) {
             return new Refused(
                     Code.CPUS_UNAVAILABLE,
@@ -192,7 +200,8 @@ public final class Feasibility {
         for (Partition partition : partitions) {
             // A partition's limits on size make a job wait; they do not make it impossible.
             Partition unlimited = partition.withMinNodes(0).withMaxNodes(Partition.UNLIMITED_NODES);
-            Allocation allocation = Placement.find(asked, unlimited, cluster, node -> new Room(node.config(), true));
+            Allocation allocation =
+                    new Placement(asked, unlimited, table).find(Supply.idle(table), Placement.ANY_SWITCHES);
             if (allocation != null) return allocation;
         }
         return null;

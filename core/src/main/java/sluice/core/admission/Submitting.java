@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.dependency.Dependencies;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.limits.Entitlement;
-import sluice.core.schedule.Pass;
+import sluice.core.plan.Slot;
+import sluice.core.schedule.Inquiry;
+import sluice.core.state.Eligibility;
 import sluice.core.state.Turn;
 import sluice.model.array.ArraySpec;
 import sluice.model.array.IndexSet;
@@ -38,7 +40,7 @@ public final class Submitting {
     public static Reply.Submitted submit(Turn turn, Caller caller, Command.Submit submit, Map<JobRef, Outcome> past) {
         var warnings = new ArrayList<String>();
         List<Job> jobs = draft(turn, caller, submit.components(), past, warnings);
-        if (submit.immediate() && !Pass.rehearsal(turn).hasRoomFor(jobs)) {
+        if (submit.immediate() && !wouldStartNow(turn, jobs)) {
             throw new Refused(Code.NODES_BUSY, "The job cannot start now.", "Leave out --immediate to let it wait.");
         }
         Blob script = submit.script();
@@ -62,12 +64,17 @@ public final class Submitting {
             Turn turn, Caller caller, Command.Component component, Map<JobRef, Outcome> past) {
         var warnings = new ArrayList<String>();
         Job job = draft(turn, caller, List.of(component), past, warnings).getFirst();
-        Reply.Forecast forecast = Pass.rehearsal(turn).forecast(job, warnings);
-        if (forecast != null) return forecast;
+        Slot slot = Inquiry.of(turn, job).slot();
+        if (slot != null) return new Reply.Forecast(job.id(), slot.start(), slot.allocation(), warnings);
         throw new Refused(
                 Code.NODE_CONFIGURATION,
                 "The job would be accepted, but its partition or the nodes in service cannot run it.",
                 warnings.isEmpty() ? "sinfo -R shows which nodes are out." : warnings.getLast());
+    }
+
+    private static boolean wouldStartNow(Turn turn, List<Job> jobs) {
+        return jobs.stream().allMatch(job -> Eligibility.obstacle(job, turn.cluster(), turn.now()) == null)
+                && Inquiry.of(turn, jobs.getFirst()).wouldStartNow(jobs);
     }
 
     private static List<Job> draft(

@@ -87,7 +87,7 @@ public final class Reconfiguring {
             if (!(job.phase() instanceof Phase.Pending) || job.leastNodes() <= 1) continue;
             Reason obstacle = Eligibility.obstacle(job, turn.cluster(), turn.now());
             if (obstacle != Reason.PARTITION_CONFIG && obstacle != Reason.PARTITION_NODE_LIMIT) continue;
-            int least = Admission.leastNodesNow(turn.cluster(), job);
+            int least = Admission.leastNodesNow(turn, job);
             if (least != job.leastNodes()) turn.save(job.withLeastNodes(least));
         }
     }

@@ -16,7 +16,7 @@ final class Dealer {
         int[] tasks = dealTasks(demand, offers);
         if (tasks == null) return null;
         List<List<Gres>> parts = new ArrayList<>();
-        offers.forEach(_ -> parts.add(new ArrayList<>()));
+        for (int i = 0; i < offers.size(); i++) parts.add(demand.pooled().isEmpty() ? List.of() : new ArrayList<>());
         for (Gres pool : demand.pooled()) {
             if (!dealPool(demand, offers, tasks, pool, parts)) return null;
         }
@@ -31,9 +31,14 @@ final class Dealer {
 
     /** As in Slurm, every node gets a task and then they fill up in order, unless the job is to be spread. */
     private static int @Nullable [] dealTasks(Demand demand, List<Offer> offers) {
-        if (demand.tasks() == 0) return offers.stream().mapToInt(Offer::tasks).toArray();
-        if (offers.stream().mapToLong(Offer::tasks).sum() < demand.tasks()) return null;
         int[] tasks = new int[offers.size()];
+        long capacity = 0;
+        for (int i = 0; i < tasks.length; i++) {
+            tasks[i] = offers.get(i).tasks();
+            capacity += tasks[i];
+        }
+        if (demand.tasks() == 0) return tasks;
+        if (capacity < demand.tasks()) return null;
         Arrays.fill(tasks, 1);
         int left = demand.tasks() - offers.size();
         boolean evenly = demand.asked().spread() || demand.asked().overcommit();

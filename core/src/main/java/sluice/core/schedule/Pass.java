@@ -2,186 +2,205 @@ package sluice.core.schedule;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Starting;
-import sluice.core.state.Eligibility;
-import sluice.core.state.Node;
+import sluice.core.plan.Plan;
+import sluice.core.plan.Request;
+import sluice.core.plan.Slot;
+import sluice.core.state.Line;
+import sluice.core.state.Place;
 import sluice.core.state.ReadyQueue;
 import sluice.core.state.Turn;
-import sluice.model.command.Reply;
-import sluice.model.gres.Licence;
-import sluice.model.job.ArrayPart;
 import sluice.model.job.Job;
-import sluice.model.job.Phase;
-import sluice.model.job.Reason;
+import sluice.model.job.JobId;
+import sluice.model.resource.Allocation;
 
 /**
- * One walk down the ready queue. A job starts if it fits the {@link Plan}; the first few that do not are given
- * reservations in it. A pass is budgeted by work and not by the clock, so that it is deterministic.
+ * One walk down the ready queue, which starts each job that fits beside the reservations of those ahead of it.
+ * Reservations only take room away, so they are not made until a job behind them fits without them: a full cluster costs
+ * nothing. A pass can stop and go on, and lasts for as long as the only news is jobs that join the back.
  */
-public final class Pass {
-    /** More starts wait for the next pass, which follows at once, so that requests are answered in between. */
+final class Pass {
+    /** More starts wait for the next turn, which follows at once, so that requests are answered in between. */
     private static final int MAX_STARTS = 1_000;
 
-    private static final int MAX_BLOCKED_CLASSES = 500;
-    private static final int MAX_RESERVATIONS = 8;
+    /** What it costs to put a job to the plan at all, in the plan's units. */
+    private static final int WORK_OF_A_TRY = 4;
 
-    private final Turn turn;
-    private final boolean rehearsal;
     private final Plan plan;
-    private final Map<ReadyQueue.Shape, Verdict> verdicts = new HashMap<>();
-    private final Set<String> blockedPartitions = new HashSet<>();
+    private final Policy policy;
+    private final @Nullable Preemptor preemptor;
+    private final Fitter fitter;
+    private final Reserver reserver;
+    private final Candidates candidates;
+    private final Instant begun;
+    private boolean overtakingDone;
+    private boolean outdated;
     private int starts;
-    private int reservations;
+    private long tryingWork;
+    private long reservingWork;
 
-    Pass(Turn turn) {
-        this(turn, false);
+    enum Progress {
+        DONE,
+        OUT_OF_STARTS,
+        OUT_OF_WORK
     }
 
-    private Pass(Turn turn, boolean rehearsal) {
-        this.turn = turn;
-        this.rehearsal = rehearsal;
-        plan = new Plan(turn);
+    Pass(Plan plan, ReadyQueue ready) {
+        this.plan = plan;
+        plan.clearBookings();
+        begun = plan.now();
+        policy = Policy.of(plan.cluster(), begun);
+        preemptor = Preemptor.of(plan.cluster(), begun);
+        fitter = new Fitter(plan);
+        reserver = new Reserver(fitter, ready, policy, 0);
+        candidates = new Candidates(ready, policy, line -> preemptor != null || mayFit(line));
     }
 
-    /** A pass that has only booked what it would start, to learn what is left for a job that is not yet in the queue. */
-    public static Pass rehearsal(Turn turn) {
-        var pass = new Pass(turn, true);
-        pass.walk(null);
-        return pass;
+    Candidates candidates() {
+        return candidates;
     }
 
-    /** Goes on after a place, or from the front. Returns the last place that it tried, or null if it got to the end. */
-    ReadyQueue.@Nullable Place walk(ReadyQueue.@Nullable Place after) {
-        ReadyQueue ready = turn.state().ready();
-        int mostVerdicts = verdicts.size() + MAX_BLOCKED_CLASSES;
-        for (var place = ready.after(after); place != null; place = ready.after(place)) {
-            Job job = Objects.requireNonNull(turn.cluster().job(place.job()));
-            List<Job> components = turn.cluster().components(job);
-            if (components.getFirst().id().equals(job.id())) consider(components);
-            if (hasStartedEnough() || verdicts.size() >= mostVerdicts) return place;
+    /** Whether what it did may have changed what it had found before, so that another must follow. */
+    boolean isOutdated() {
+        return outdated;
+    }
+
+    /** In the plan's units. */
+    long work() {
+        return tryingWork + reservingWork;
+    }
+
+    /** False if a new pass might treat them, or the jobs that it has seen, otherwise. */
+    boolean takeIn(List<Place> arrivals) {
+        Instant expires = reserver.firstStart();
+        if (expires != null && !plan.now().isBefore(expires) && !plan.now().equals(begun)) return false;
+        if (policy.reorders() && !arrivals.isEmpty()) return false;
+        for (Place place : arrivals) if (place.job().het() != null || reserver.isPast(place)) return false;
+        for (Place place : arrivals) {
+            reserver.arrive(place);
+            if (place.line().startsWith(place.job())) candidates.include(place);
         }
-        return null;
+        return true;
     }
 
-    boolean hasStartedEnough() {
-        return starts >= MAX_STARTS;
-    }
-
-    Map<ReadyQueue.Shape, Verdict> verdicts() {
-        return Map.copyOf(verdicts);
-    }
-
-    /** When and where a job that is not in the queue would start, behind those that this pass has reserved for. */
-    public Reply.@Nullable Forecast forecast(Job job, List<String> warnings) {
-        Instant begin = job.spec().timing().begin();
-        Plan.Slot slot = plan.earliest(job, begin != null && begin.isAfter(turn.now()) ? begin : turn.now());
-        return slot == null ? null : new Reply.Forecast(job.id(), slot.start(), slot.allocation(), warnings);
-    }
-
-    /** Whether jobs that are not in the queue could start now, behind those that this pass has reserved for. */
-    public boolean hasRoomFor(List<Job> components) {
-        return components.stream().allMatch(this::isReady)
-                && hasLicences(components)
-                && fitTogether(components) != null;
-    }
-
-    private void consider(List<Job> components) {
-        if (!components.stream().allMatch(this::isReady)) return;
-        if (isThrottled(components.getFirst())) {
-            judge(components, Reason.ARRAY_TASK_LIMIT);
-        } else if (!hasLicences(components)) {
-            judge(components, Reason.LICENSES);
-        } else {
-            List<Plan.Slot> slots = fitTogether(components);
-            if (slots == null) components.forEach(this::reserve);
-            else start(components, slots);
+    /** Reservations are bounded by the depth and not by {@code budget}: half of them would let nothing start. */
+    Progress run(Turn turn, long budget, boolean mayReserve) {
+        starts = 0;
+        long limit = tryingWork + budget;
+        if (policy.reorders() && !overtakingDone && !overtake(turn)) return Progress.OUT_OF_STARTS;
+        while (preemptor != null || plan.freeCpus() > 0) {
+            Place place = candidates.peek();
+            if (place == null) break;
+            if (starts >= MAX_STARTS) return Progress.OUT_OF_STARTS;
+            if (tryingWork >= limit) return Progress.OUT_OF_WORK;
+            long before = plan.work() - reservingWork;
+            boolean settled = consider(turn, place, mayReserve);
+            tryingWork += 1 + plan.work() - reservingWork - before;
+            if (!settled) return Progress.OUT_OF_WORK;
         }
+        return Progress.DONE;
     }
 
-    private boolean isReady(Job job) {
-        return job.phase() instanceof Phase.Pending && Eligibility.obstacle(job, turn.cluster(), turn.now()) == null;
-    }
-
-    private boolean isThrottled(Job job) {
-        ArrayPart array = job.array();
-        return array != null
-                && array.throttle() > 0
-                && turn.cluster().family(array.id()).active() >= array.throttle();
-    }
-
-    private boolean hasLicences(List<Job> components) {
-        Map<String, Integer> needed = new HashMap<>();
-        for (Job job : components) {
-            job.spec().resources().licences().forEach(each -> needed.merge(each.name(), each.count(), Integer::sum));
+    /** False if it ran out of starts. */
+    private boolean overtake(Turn turn) {
+        while (!overtakingDone && plan.freeCpus() > 0) {
+            if (starts >= MAX_STARTS) return false;
+            overtakingDone = true;
+            for (Place place : candidates.overtakers()) {
+                List<Request> requests = mayFit(place.line()) ? unblocked(place) : null;
+                List<Slot> slots = requests == null ? null : fitter.fitNow(requests);
+                if (requests == null || slots == null || fitter.blocking(requests, slots) != null) continue;
+                start(turn, requests, slots);
+                overtakingDone = false;
+                break;
+            }
         }
-        if (needed.isEmpty()) return true;
-        Map<String, Integer> inUse = turn.cluster().licencesInUse();
-        for (Licence stock : turn.config().licences()) {
-            Integer count = needed.get(stock.name());
-            if (count != null && count <= stock.count() - inUse.getOrDefault(stock.name(), 0))
-                needed.remove(stock.name());
-        }
-        return needed.isEmpty();
+        return true;
     }
 
-    /** A slot now for every component, each beside those before it; or null. */
-    private @Nullable List<Plan.Slot> fitTogether(List<Job> components) {
-        var slots = new ArrayList<Plan.Slot>();
-        for (Job job : components) {
-            Plan.Slot slot = plan.fitNow(job);
-            if (slot == null) break;
-            slots.add(slot);
-            if (components.size() > 1) plan.book(job, slot);
+    /** False if it takes reservations to tell, and none may be made. */
+    private boolean consider(Turn turn, Place place, boolean mayReserve) {
+        boolean preempts = preemptor != null && place.job().het() == null && preemptor.mayPreempt(place.job());
+        List<Request> requests = preempts || mayFit(place.line()) ? unblocked(place) : null;
+        if (requests == null) {
+            candidates.advance();
+            return true;
         }
-        if (components.size() > 1) components.forEach(plan::unbook);
-        return slots.size() == components.size() ? slots : null;
+        List<Slot> slots = fitter.fitNow(requests);
+        // Most often the first few reservations rule it out, so it is tried again after ever more of them.
+        for (int more = 1; (slots != null || preempts) && reserver.hasAheadOf(place); more *= 2) {
+            if (!mayReserve) return false;
+            long before = plan.work();
+            for (int i = 0; i < more && reserver.hasAheadOf(place); i++, reservingWork += WORK_OF_A_TRY)
+                reserver.step();
+            reservingWork += plan.work() - before;
+            if (slots != null) slots = fitter.fitNow(requests);
+        }
+        if (reserver.isFull() && candidates.turnToBackfill()) return true;
+        candidates.advance();
+        if (slots != null && fitter.blocking(requests, slots) == null) {
+            start(turn, requests, slots);
+            candidates.follow(place.line());
+        } else if (slots == null && preempts) {
+            preempt(turn, place, requests);
+        }
+        return true;
     }
 
-    private void start(List<Job> components, List<Plan.Slot> slots) {
-        if (rehearsal) {
-            for (int i = 0; i < components.size(); i++) plan.book(components.get(i), slots.get(i));
-            return;
-        }
-        var started = new ArrayList<Job>();
-        for (int i = 0; i < components.size(); i++) {
+    private boolean mayFit(Line line) {
+        return plan.mayHave(line.leastCpus(), line.leastMillis());
+    }
+
+    private @Nullable List<Request> unblocked(Place place) {
+        tryingWork += WORK_OF_A_TRY;
+        if (!place.job().equals(plan.cluster().job(place.job().id()))) return null;
+        List<Request> requests = fitter.requests(place);
+        return requests == null || fitter.isBlocked(requests) ? null : requests;
+    }
+
+    private Job start(Turn turn, List<Request> requests, List<Slot> slots) {
+        var started = new ArrayList<Job>(requests.size());
+        for (int i = 0; i < requests.size(); i++) {
+            Allocation allocation = plan.withDevices(slots.get(i).allocation());
             started.add(Starting.allocate(
-                    turn,
-                    components.get(i),
-                    slots.get(i).allocation(),
-                    slots.get(i).limit()));
+                    turn, requests.get(i).job(), allocation, slots.get(i).limit()));
+            plan.follow(turn.cluster(), turn.now());
         }
         Starting.launchScript(turn, started.getFirst());
         starts++;
+        outdated |= reserver.anyLimited();
+        return started.getFirst();
     }
 
-    private void reserve(Job job) {
-        Plan.Slot slot = reservations < MAX_RESERVATIONS ? plan.earliest(job, turn.now()) : null;
-        if (slot == null) {
-            judge(List.of(job), reservations < MAX_RESERVATIONS ? Reason.NODES_UNAVAILABLE : Reason.PRIORITY);
-            return;
-        }
-        reservations++;
-        plan.book(job, slot);
-        Reason reason = blockedPartitions.add(slot.allocation().partition()) ? Reason.RESOURCES : Reason.PRIORITY;
-        // Behind a job with no limit the start is only a guess, which is not worth showing.
-        boolean known = slot.start().isBefore(turn.now().plus(Node.HORIZON.dividedBy(2)));
-        verdicts.put(
-                ReadyQueue.Shape.of(job),
-                new Verdict(
-                        job.id(),
-                        reason,
-                        known ? slot.start() : null,
-                        slot.allocation().nodeNames()));
-    }
+    private void preempt(Turn turn, Place place, List<Request> requests) {
+        int events = turn.eventCount();
+        Objects.requireNonNull(preemptor).makeRoom(turn, place.job(), new Preemptor.Attempt() {
+            @Override
+            public @Nullable Slot fitWithout(Set<JobId> gone, Set<JobId> suspended) {
+                plan.follow(turn.cluster(), turn.now());
+                Slot slot = plan.fitWithout(requests.getFirst(), gone, suspended);
+                return slot == null || fitter.blocking(requests, List.of(slot)) != null ? null : slot;
+            }
 
-    private void judge(List<Job> jobs, Reason reason) {
-        jobs.forEach(job -> verdicts.put(ReadyQueue.Shape.of(job), new Verdict(job.id(), reason, null, List.of())));
+            @Override
+            public Job start(Slot slot) {
+                plan.follow(turn.cluster(), turn.now());
+                Job started = Pass.this.start(turn, requests, List.of(slot));
+                candidates.follow(place.line());
+                return started;
+            }
+
+            @Override
+            public void hold(Slot slot, Instant from) {
+                reserver.hold(place, slot.from(from));
+                candidates.goOnBehind(place);
+            }
+        });
+        plan.follow(turn.cluster(), turn.now());
+        outdated |= turn.eventCount() > events;
     }
 }

@@ -2,63 +2,102 @@ package sluice.core.schedule;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sluice.core.plan.Plan;
+import sluice.core.state.Place;
 import sluice.core.state.ReadyQueue;
-import sluice.core.state.ReadyQueue.Place;
 import sluice.core.state.State;
 import sluice.core.state.Turn;
 
 /**
- * Says when there is a {@link Pass}, and how deep it goes. Each change that could let a job start gets one over the front
- * of the queue. So that a long line of blocked jobs starves nothing behind it, the rest is gone through in rounds, a
- * stretch at a time, until a whole round has seen no change.
+ * Says when there is a {@link Pass}, and how far it goes in one turn. Each change that could let a job start gets one.
+ * Budgets count work and not time, so the same inputs give the same starts. After a costly turn the scheduler rests, and
+ * starts only jobs that overtake nobody, which leaves the writer most of its time however long the queue is.
  */
 public final class Scheduler {
-    private static final Duration BETWEEN_STRETCHES = Duration.ofMillis(200);
+    /** In the units of {@link Plan#work}: some milliseconds. */
+    private static final long BUDGET = 50_000;
 
-    private Map<ReadyQueue.Shape, Verdict> verdicts = Map.of();
+    private static final long BUDGET_AT_REST = 5_000;
+    private static final long REST_NANOS_PER_UNIT = 400;
+    private static final Duration MAX_REST = Duration.ofMillis(900);
+
+    private @Nullable Plan plan;
+    private @Nullable Pass pass;
     private long opportunitiesSeen = -1;
-    private long opportunitiesAtRoundStart;
-    private @Nullable Instant stretchDue;
+    private Instant restsUntil = Instant.EPOCH;
+    private @Nullable Instant due;
 
-    /** How far the round has got; null between rounds. */
+    /** How far a queue that is too long for one turn has been tried. Each new pass tries its front, and goes on here. */
     private @Nullable Place reached;
 
     public void schedule(Turn turn) {
         State state = turn.state();
-        boolean deeper = stretchDue != null && !stretchDue.isAfter(turn.now());
-        if (opportunitiesSeen == state.opportunities() && !deeper) return;
-        var pass = new Pass(turn);
-        Place frontEnds = pass.walk(null);
-        verdicts = pass.verdicts();
-        if (frontEnds == null) {
-            reached = null;
-            stretchDue = null;
-        } else if (deeper) {
-            walkStretch(turn, pass, frontEnds);
-        } else if (stretchDue == null) {
-            stretchDue = turn.now().plus(BETWEEN_STRETCHES);
+        ReadyQueue ready = state.ready();
+        boolean reordered = ready.orderBy(ready.ranks().refreshed(turn.cluster(), turn.now()));
+        long changes = state.opportunities() - opportunitiesSeen;
+        if (changes == 0 && !reordered && (due == null || due.isAfter(turn.now()))) return;
+        List<Place> arrivals = ready.takeArrivals();
+        due = null;
+        if (ready.isEmpty()) {
+            pass = null;
+        } else {
+            Plan current = currentPlan(turn);
+            if (pass == null || reordered || changes != arrivals.size() || !pass.takeIn(arrivals))
+                pass = new Pass(current, ready);
+            run(turn, pass);
+            ready.takeArrivals();
         }
-        if (!pass.hasStartedEnough()) opportunitiesSeen = state.opportunities();
+        opportunitiesSeen = state.opportunities();
     }
 
     /** Null if only a change of the state can let a job start. */
     public @Nullable Instant nextDue(State state) {
-        return opportunitiesSeen == state.opportunities() ? stretchDue : Instant.EPOCH;
+        if (opportunitiesSeen != state.opportunities()) return Instant.EPOCH;
+        Instant reorder = state.ready().isEmpty() ? null : state.ready().ranks().expires();
+        return due == null || (reorder != null && reorder.isBefore(due)) ? reorder : due;
     }
 
-    /** Those on the front of the queue. */
-    public Map<ReadyQueue.Shape, Verdict> verdicts() {
-        return verdicts;
+    private void run(Turn turn, Pass running) {
+        Instant now = turn.now();
+        long before = running.work();
+        Pass.Progress progress =
+                now.isBefore(restsUntil) ? running.run(turn, BUDGET_AT_REST, false) : runFully(turn, running);
+        long work = running.work() - before;
+        if (work >= 2 * BUDGET || (progress == Pass.Progress.OUT_OF_WORK && !now.isBefore(restsUntil)))
+            restsUntil = now.plusNanos(Math.min(MAX_REST.toNanos(), work * REST_NANOS_PER_UNIT));
+        boolean another = running.isOutdated() || running.candidates().hasSkipped();
+        if (progress == Pass.Progress.DONE && another) pass = null;
+        due = switch (progress) {
+            case OUT_OF_STARTS -> now;
+            case OUT_OF_WORK -> restsUntil;
+            case DONE -> another ? now : null;
+        };
     }
 
-    /** It goes on with the pass over the front, whose reservations it must respect. */
-    private void walkStretch(Turn turn, Pass pass, Place frontEnds) {
-        if (reached == null) opportunitiesAtRoundStart = turn.state().opportunities();
-        reached = pass.walk(reached == null || Place.ORDER.compare(reached, frontEnds) < 0 ? frontEnds : reached);
-        boolean settled =
-                reached == null && opportunitiesAtRoundStart == turn.state().opportunities();
-        stretchDue = settled ? null : turn.now().plus(BETWEEN_STRETCHES);
+    private Pass.Progress runFully(Turn turn, Pass running) {
+        Pass.Progress progress = running.run(turn, BUDGET, true);
+        if (progress == Pass.Progress.OUT_OF_WORK) {
+            if (reached != null) running.candidates().skipTo(reached);
+            progress = running.run(turn, BUDGET, true);
+            reached = running.candidates().position();
+        }
+        if (progress == Pass.Progress.DONE) reached = null;
+        return progress;
+    }
+
+    /** What a plan has learnt holds only for one configuration, and while time goes forward. */
+    @SuppressWarnings("ReferenceEquality") // The state makes one table for each configuration.
+    private Plan currentPlan(Turn turn) {
+        if (plan == null
+                || plan.table() != turn.state().nodeTable()
+                || turn.now().isBefore(plan.now())) {
+            plan = new Plan(turn.state().nodeTable(), turn.cluster(), turn.now());
+            pass = null;
+            restsUntil = Instant.EPOCH;
+        }
+        plan.follow(turn.cluster(), turn.now());
+        return plan;
     }
 }

@@ -6,5 +6,9 @@ import org.jspecify.annotations.Nullable;
 import sluice.model.job.JobId;
 import sluice.model.job.Reason;
 
-/** Why the first job of a class did not start in the last pass, and what was planned for it. */
-public record Verdict(JobId job, Reason reason, @Nullable Instant start, List<String> nodes) {}
+/** Why a job waits, and when and where it is expected to start. */
+public record Verdict(JobId job, Reason reason, @Nullable Instant start, List<String> nodes) {
+    static Verdict because(JobId job, Reason reason) {
+        return new Verdict(job, reason, null, List.of());
+    }
+}

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,11 @@ public final class IdMap<V> implements Iterable<V> {
         return get(key) == null ? this : new IdMap<>(put(root, shift, key, null), shift, size - 1);
     }
 
+    /** Visits at least the values that are new or other than in an earlier version, at the cost of what has changed. */
+    public void forEachChangedSince(IdMap<V> earlier, Consumer<V> action) {
+        visitChanged(root, earlier.shift == shift ? earlier.root : null, shift, action);
+    }
+
     public Stream<V> stream() {
         return StreamSupport.stream(spliterator(), false);
     }
@@ -101,6 +107,19 @@ public final class IdMap<V> implements Iterable<V> {
                 }
             }
         };
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Versions share what has not changed.
+    private void visitChanged(@Nullable Object entry, @Nullable Object old, int level, Consumer<V> action) {
+        if (entry == null || entry == old) return;
+        if (level < 0) {
+            action.accept(value(entry));
+            return;
+        }
+        Object[] branch = (Object[]) entry;
+        Object[] oldBranch = (Object[]) old;
+        for (int slot = 0; slot < WIDTH; slot++)
+            visitChanged(branch[slot], oldBranch == null ? null : oldBranch[slot], level - BITS, action);
     }
 
     @SuppressWarnings("unchecked") // Only values are stored in the lowest level.

@@ -1,99 +1,137 @@
 package sluice.core.state;
 
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import sluice.model.config.Partition;
-import sluice.model.job.ArrayPart;
+import sluice.core.priority.Ranks;
 import sluice.model.job.Job;
-import sluice.model.job.JobId;
-import sluice.model.job.JobSpec;
-import sluice.model.job.Timing;
-import sluice.model.resource.Resources;
 
 /**
- * The jobs that wait only for room, in classes of the same shape. Within a pass room only shrinks, so when a class's
- * first job does not fit, none of the class does: a pass looks at the first jobs alone.
+ * The jobs that wait only for room or for a limit, in lines of the same shape. Within a pass room only shrinks, so when a
+ * line's first job cannot start, none of the line can: a pass tries the first jobs alone, and only they are ranked.
  */
 public final class ReadyQueue {
-    private final Map<Shape, NavigableSet<Place>> classes = new HashMap<>();
-    private final NavigableSet<Place> firsts = new TreeSet<>(Place.ORDER);
+    /** More arrivals than this are not listed: a new pass is as good for them. */
+    private static final int MAX_ARRIVALS = 1_024;
 
-    /**
-     * All that decides whether a job fits.
-     *
-     * @param tie sets it apart from like jobs, where the rest of its array or heterogeneous job has a say too
-     */
-    public record Shape(
-            List<String> partitions,
-            Resources resources,
-            Timing timing,
-            int uid,
-            @Nullable JobId tie) {
-        public static Shape of(Job job) {
-            JobSpec spec = job.spec();
-            ArrayPart array = job.array();
-            JobId tie = job.het() != null ? job.id() : array != null && array.throttle() > 0 ? array.id() : null;
-            Timing timing = spec.timing().withBegin(null).withWarning(null);
-            return new Shape(
-                    spec.partitions(), spec.resources(), timing, job.owner().uid(), tie);
-        }
+    private final Map<Shape, Line> lines = new HashMap<>();
+    private final NavigableSet<Place> firsts = new TreeSet<>();
+    private final Map<List<String>, Integer> linesByPartitions = new HashMap<>();
+    private List<Place> arrivals = new ArrayList<>();
+    private Ranks ranks = Ranks.ARRIVAL;
+    private long changes;
+
+    /** A queue apart from the state's, for a reader. */
+    public static ReadyQueue of(Iterable<Job> jobs, Snapshot cluster, Ranks ranks) {
+        var queue = new ReadyQueue();
+        queue.ranks = ranks;
+        jobs.forEach(job -> queue.add(job, cluster));
+        return queue;
     }
 
-    /** A job's place in line: by its partitions' tier, then by its nice value, then by arrival. */
-    public record Place(int tier, int nice, int family, int index, JobId job) {
-        public static final Comparator<Place> ORDER = Comparator.<Place>comparingInt(place -> -place.tier)
-                .thenComparingInt(Place::nice)
-                .thenComparingInt(Place::family)
-                .thenComparingInt(Place::index)
-                .thenComparing(Place::job);
-
-        static Place of(Job job, Snapshot cluster) {
-            int tier = 0;
-            for (String name : job.spec().partitions()) {
-                Partition partition = cluster.partition(name);
-                if (partition != null) tier = Math.max(tier, partition.priorityTier());
-            }
-            ArrayPart array = job.array();
-            return new Place(
-                    tier,
-                    job.spec().nice(),
-                    job.family().value(),
-                    array == null ? 0 : array.indices().first(),
-                    job.id());
-        }
+    public boolean isEmpty() {
+        return firsts.isEmpty();
     }
 
-    /** The first job of the next class after {@code place}, or of the first class if that is null. */
-    public @Nullable Place after(@Nullable Place place) {
-        return place != null ? firsts.higher(place) : firsts.isEmpty() ? null : firsts.first();
+    public Ranks ranks() {
+        return ranks;
+    }
+
+    /** How many different lists of partitions its jobs name. */
+    public int partitionLists() {
+        return linesByPartitions.size();
+    }
+
+    /** An iterator is good for as long as this stands still. */
+    public long changes() {
+        return changes;
+    }
+
+    /** The lines' first jobs behind {@code place}, or all of them if that is null. */
+    public Iterator<Place> firstsAfter(@Nullable Place place) {
+        return (place == null ? firsts : firsts.tailSet(place, false)).iterator();
+    }
+
+    /** The next job of the same line. */
+    public @Nullable Place behind(Place place) {
+        Place next = place.line().behind(place);
+        return next == null ? null : next.ranked(ranks);
+    }
+
+    /** The jobs that have joined the end of their lines since the last call. Others that were added are left out. */
+    public List<Place> takeArrivals() {
+        if (arrivals.isEmpty()) return List.of();
+        List<Place> taken = arrivals;
+        arrivals = new ArrayList<>();
+        return taken;
+    }
+
+    /** Returns whether these are other ranks than it had. */
+    @SuppressWarnings("ReferenceEquality") // Ranks that still hold are handed back as the same object.
+    public boolean orderBy(Ranks newRanks) {
+        if (newRanks == ranks) return false;
+        ranks = newRanks;
+        List<Place> old = List.copyOf(firsts);
+        firsts.clear();
+        old.forEach(place -> putFirst(place.line(), place));
+        return true;
     }
 
     void add(Job job, Snapshot cluster) {
-        NavigableSet<Place> members = classes.computeIfAbsent(Shape.of(job), _ -> new TreeSet<>(Place.ORDER));
-        if (!members.isEmpty()) firsts.remove(members.first());
-        members.add(Place.of(job, cluster));
-        firsts.add(members.first());
+        Line line = lines.computeIfAbsent(Shape.of(job), _ -> new Line(job, cluster));
+        Place place = Place.unranked(line, job, cluster);
+        Place first = line.first;
+        if (first == null) {
+            linesByPartitions.merge(job.spec().partitions(), 1, Integer::sum);
+            putFirst(line, place);
+        } else if (place.compareInLine(first) < 0) {
+            firsts.remove(first);
+            line.others().add(first);
+            putFirst(line, place);
+        } else {
+            line.others().add(place);
+        }
+        if (arrivals.size() < MAX_ARRIVALS && line.behind(place) == null)
+            arrivals.add(first == null ? Objects.requireNonNull(line.first) : place.ranked(ranks));
     }
 
     /** Whether it was there. */
     boolean remove(Job job, Snapshot cluster) {
         Shape shape = Shape.of(job);
-        Place place = Place.of(job, cluster);
-        NavigableSet<Place> members = classes.get(shape);
-        if (members == null || !members.remove(place)) return false;
-        firsts.remove(place);
-        if (members.isEmpty()) classes.remove(shape);
-        else firsts.add(members.first());
+        Line line = lines.get(shape);
+        if (line == null) return false;
+        if (!line.startsWith(job)) return line.others().remove(Place.unranked(line, job, cluster));
+        Place first = Objects.requireNonNull(line.first);
+        firsts.remove(first);
+        changes++;
+        line.first = null;
+        Place next = line.behind(first);
+        if (next != null) {
+            line.others().remove(next);
+            putFirst(line, next);
+        } else {
+            lines.remove(shape);
+            linesByPartitions.computeIfPresent(shape.partitions(), (_, count) -> count == 1 ? null : count - 1);
+        }
         return true;
     }
 
     void clear() {
-        classes.clear();
+        lines.clear();
         firsts.clear();
+        linesByPartitions.clear();
+        changes++;
+    }
+
+    private void putFirst(Line line, Place place) {
+        line.first = place.ranked(ranks);
+        firsts.add(line.first);
+        changes++;
     }
 }

@@ -9,6 +9,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Ledger;
+import sluice.core.placement.NodeTable;
 import sluice.model.account.Consumption;
 import sluice.model.config.ClusterConfig;
 import sluice.model.event.EditedPartitions;
@@ -32,6 +33,7 @@ public final class State {
     private ClusterConfig configured;
     private @Nullable EditedPartitions edits;
     private Snapshot snapshot;
+    private @Nullable NodeTable nodeTable;
     private long opportunities;
     private boolean entriesChanged;
 
@@ -61,6 +63,12 @@ public final class State {
         // Not as each entry is applied: one command may save thousands of accounts.
         if (entriesChanged) updateLedger();
         return snapshot;
+    }
+
+    /** The same object for as long as the configuration is. */
+    public NodeTable nodeTable() {
+        if (nodeTable == null) nodeTable = new NodeTable(snapshot.config());
+        return nodeTable;
     }
 
     public ReadyQueue ready() {
@@ -140,6 +148,7 @@ public final class State {
         unreachable.removeIf(name -> snapshot.node(name) == null);
         if (!overTimeLimit.equals(configured.overTimeLimit()))
             snapshot.jobs().forEach(job -> alarms.reset(job, snapshot.config(), now));
+        nodeTable = null;
         ready.clear();
         snapshot.jobs().forEach(job -> enqueueIfReady(job, now));
         opportunities++;

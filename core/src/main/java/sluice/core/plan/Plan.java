@@ -1,0 +1,299 @@
+package sluice.core.plan;
+
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import sluice.core.placement.Devices;
+import sluice.core.placement.NodeGroup;
+import sluice.core.placement.NodeTable;
+import sluice.core.placement.Placement;
+import sluice.core.placement.Room;
+import sluice.core.state.Node;
+import sluice.core.state.Snapshot;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.resource.Allocation;
+import sluice.model.resource.NodeShare;
+import sluice.model.resource.Resources;
+import sluice.model.time.TimeLimit;
+
+/**
+ * The cluster's future: running jobs stay until their limits, and waiting jobs hold bookings. A job fits only in room
+ * that is free for its whole limit, so it never delays a booking. One thread owns it.
+ */
+public final class Plan {
+    /** Up to so many nodes, looking at each costs less than keeping hints. */
+    private static final int FEW_NODES = 8;
+
+    private final Occupancy occupancy;
+    private final Sweep.Scratch scratch;
+    private final Meter meter = new Meter();
+    private final Deque<Integer> bookedNodes = new ArrayDeque<>();
+    private final IdentityHashMap<Collection<String>, NodeGroup> groups = new IdentityHashMap<>();
+    private final Map<String, Instant> closedUntil = new HashMap<>();
+    private Snapshot cluster;
+    private Instant now;
+    private long nowMillis;
+
+    public Plan(NodeTable table, Snapshot cluster, Instant now) {
+        occupancy = new Occupancy(table);
+        scratch = new Sweep.Scratch(table);
+        this.cluster = cluster;
+        this.now = now;
+        nowMillis = now.toEpochMilli();
+        occupancy.follow(cluster);
+    }
+
+    public NodeTable table() {
+        return occupancy.table;
+    }
+
+    public Snapshot cluster() {
+        return cluster;
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    /** The work done so far, in units of about 0.1 microseconds. */
+    public long work() {
+        return meter.units();
+    }
+
+    /** No job that needs more can start now. */
+    public long freeCpus() {
+        return occupancy.free.freeCpus();
+    }
+
+    /** False if a job that needs so many CPUs for so long cannot start now. It costs next to nothing. */
+    public boolean mayHave(long cpus, long millis) {
+        if (cpus > freeCpus()) return false;
+        if (bookedNodes.isEmpty() || table().size() > FEW_NODES) return true;
+        long lasting = 0;
+        for (int position = 0; position < table().size(); position++)
+            lasting +=
+                    Math.max(0, occupancy.timeline(position).profile(nowMillis).leastBefore(nowMillis + millis));
+        return cpus <= lasting;
+    }
+
+    /** While it stands still, a job that the nodes in service could never hold stays so. */
+    public long serviceChanges() {
+        return occupancy.serviceChanges();
+    }
+
+    /** Moves on to a later state with the same configuration. The bookings stay. */
+    public void follow(Snapshot later, Instant laterNow) {
+        cluster = later;
+        now = laterNow;
+        nowMillis = now.toEpochMilli();
+        occupancy.follow(later);
+    }
+
+    /** Null if it does not fit. With --time-min, it gets the longest limit that does. */
+    public @Nullable Slot fitNow(Request request) {
+        meter.add(2);
+        Instant startBefore = request.terms().startBefore();
+        if (request.terms().notBefore().isAfter(now) || (startBefore != null && !startBefore.isAfter(now))) return null;
+        for (Request.Option option : request.options()) {
+            if (opens(option).isAfter(now)) continue;
+            Scope scope = scope(request, option);
+            TimeLimit limit = request.limit(option.placement().partition(), now);
+            Slot slot = fitNow(request, scope, limit);
+            TimeLimit least = request.job().spec().timing().leastLimit();
+            if (slot == null && least != null && least.compareTo(limit) < 0)
+                slot = longestFit(request, scope, least, limit);
+            if (slot != null) return slot;
+        }
+        return null;
+    }
+
+    /** Null if the nodes that are in service could never hold it. */
+    public @Nullable Slot earliest(Request request, Instant notBefore) {
+        Instant from = latest(latest(now, notBefore), request.terms().notBefore());
+        Instant startBefore = request.terms().startBefore();
+        long before = startBefore == null ? Profile.NEVER : startBefore.toEpochMilli();
+        Slot best = null;
+        for (Request.Option option : request.options()) {
+            Slot slot = earliest(request, option, latest(from, opens(option)), before);
+            if (slot == null) continue;
+            best = slot;
+            before = slot.start().toEpochMilli();
+        }
+        return best;
+    }
+
+    public boolean hasLicencesNow(Request request) {
+        return occupancy.licences.areUnheld(request, nowMillis);
+    }
+
+    public void book(Job job, Slot slot) {
+        Resources asked = job.spec().resources();
+        long[] licences = occupancy.licences.row(asked.licences());
+        long start = slot.start().toEpochMilli();
+        long end = slot.end().toEpochMilli();
+        int uid = job.owner().uid();
+        if (!asked.licences().isEmpty())
+            occupancy.licences.timeline.book(new Stay(job.id(), uid, false, licences, start, end));
+        for (NodeShare share : slot.allocation().shares()) {
+            int position = table().position(share.node());
+            Timeline timeline = occupancy.timeline(position);
+            if (!timeline.isBooked()) bookedNodes.add(position);
+            long[] amounts = Room.quantities(
+                    table().node(position), share, cluster.config().memoryConsumable());
+            timeline.book(new Stay(job.id(), uid, asked.sharing() == Resources.Sharing.SAME_USER, amounts, start, end));
+            meter.add(3);
+        }
+    }
+
+    /** Takes back the latest booking, which must be this one. */
+    public void unbook(Job job, Slot slot) {
+        if (!job.spec().resources().licences().isEmpty()) occupancy.licences.timeline.unbookLast();
+        for (NodeShare share : slot.allocation().shares()) {
+            int position = table().position(share.node());
+            occupancy.timeline(position).unbookLast();
+            occupancy.hints.gained(position);
+        }
+    }
+
+    /** Lets nothing more start in a partition before this moment: a line without backfill. */
+    public void closeUntil(String partition, Instant moment) {
+        closedUntil.merge(partition, moment, Plan::latest);
+    }
+
+    public void clearBookings() {
+        for (Integer position = bookedNodes.poll(); position != null; position = bookedNodes.poll()) {
+            occupancy.timeline(position).clearBookings();
+            occupancy.hints.gained(position);
+        }
+        occupancy.licences.timeline.clearBookings();
+        closedUntil.clear();
+        groups.clear();
+    }
+
+    /** The allocation with its GPUs numbered, for a job that starts now. */
+    public Allocation withDevices(Allocation allocation) {
+        var shares = new ArrayList<NodeShare>(allocation.shares().size());
+        for (NodeShare share : allocation.shares()) shares.add(share.gres().isEmpty() ? share : withDevices(share));
+        return new Allocation(allocation.partition(), List.copyOf(shares));
+    }
+
+    /** As {@link #fitNow}, if some running jobs were gone and others had given up their CPUs. */
+    public @Nullable Slot fitWithout(Request request, Set<JobId> gone, Set<JobId> suspended) {
+        var names = new TreeSet<String>();
+        for (Set<JobId> ids : List.of(gone, suspended)) {
+            for (JobId id : ids)
+                names.addAll(Objects.requireNonNull(cluster.job(id)).nodes());
+        }
+        List<Node> nodes =
+                names.stream().map(cluster::node).filter(Objects::nonNull).toList();
+        nodes.forEach(node -> occupancy.update(without(node, gone, suspended), cluster));
+        Slot slot = fitNow(request);
+        nodes.forEach(node -> occupancy.update(node, cluster));
+        return slot;
+    }
+
+    /** The jobs, running or booked, that have the slot's nodes or the job's licences before it starts. */
+    public List<JobId> inTheWay(Job job, Slot slot) {
+        var ids = new TreeSet<JobId>();
+        long start = slot.start().toEpochMilli();
+        for (NodeShare share : slot.allocation().shares()) {
+            occupancy
+                    .timeline(table().position(share.node()))
+                    .leavingBy(nowMillis, start)
+                    .forEach(stay -> ids.add(stay.job));
+        }
+        long[] licences = occupancy.licences.row(job.spec().resources().licences());
+        occupancy.licences.timeline.leavingBy(nowMillis, start).forEach(stay -> {
+            for (int i = 0; i < licences.length; i++) if (licences[i] > 0 && stay.amounts[i] > 0) ids.add(stay.job);
+        });
+        return List.copyOf(ids);
+    }
+
+    private @Nullable Slot fitNow(Request request, Scope scope, TimeLimit limit) {
+        long end = scope.now + Request.millis(limit);
+        if (!occupancy.licences.areFree(request, scope.now, scope.now, end)) return null;
+        boolean hinted = !bookedNodes.isEmpty() && table().size() > FEW_NODES;
+        int switches = Placement.ANY_SWITCHES;
+        Allocation found = occupancy.free.hasSleepers()
+                ? scope.placement.find(new PresentSupply(scope, end, true, hinted, meter), switches)
+                : null;
+        if (found == null) found = scope.placement.find(new PresentSupply(scope, end, false, hinted, meter), switches);
+        return found == null ? null : slot(now, found, limit);
+    }
+
+    private @Nullable Slot longestFit(Request request, Scope scope, TimeLimit least, TimeLimit tooLong) {
+        Slot best = fitNow(request, scope, least);
+        for (int over = tooLong.minutes(); best != null && over - best.limit().minutes() > 1; ) {
+            int middle = (best.limit().minutes() + over) >>> 1;
+            Slot slot = fitNow(request, scope, new TimeLimit(middle));
+            if (slot == null) over = middle;
+            else best = slot;
+        }
+        return best;
+    }
+
+    /** Nodes and licences take turns at putting the start off, until they agree. */
+    private @Nullable Slot earliest(Request request, Request.Option option, Instant from, long before) {
+        Scope scope = scope(request, option);
+        long length = Request.millis(request.limit(option.placement().partition(), from));
+        long start = occupancy.licences.earliest(request, scope.now, from.toEpochMilli(), length);
+        while (start < before) {
+            Sweep.Found found =
+                    new Sweep(scope, length, scratch, meter).earliest(start, before, Placement.ANY_SWITCHES);
+            if (found == null) return null;
+            start = occupancy.licences.earliest(request, scope.now, found.start(), length);
+            if (start > found.start()) continue;
+            Instant at = latest(from, Instant.ofEpochMilli(start));
+            return slot(at, found.allocation(), request.limit(option.placement().partition(), at));
+        }
+        return null;
+    }
+
+    private Scope scope(Request request, Request.Option option) {
+        return new Scope(occupancy, request, option, nowMillis, names -> groups.computeIfAbsent(names, table()::group));
+    }
+
+    private Instant opens(Request.Option option) {
+        return closedUntil.getOrDefault(option.placement().partition().name(), now);
+    }
+
+    private NodeShare withDevices(NodeShare share) {
+        Node node = Objects.requireNonNull(cluster.node(share.node()));
+        List<NodeShare> neighbours =
+                node.tenants().stream().map(Node.Tenant::share).toList();
+        return Devices.assign(share, node.config(), neighbours);
+    }
+
+    private static Node without(Node node, Set<JobId> gone, Set<JobId> suspended) {
+        return node.withTenants(node.tenants().stream()
+                .filter(tenant -> !gone.contains(tenant.job()))
+                .map(each -> suspended.contains(each.job())
+                        ? new Node.Tenant(
+                                each.job(),
+                                each.uid(),
+                                each.sharing(),
+                                each.share().withCpus(0),
+                                each.until())
+                        : each)
+                .toList());
+    }
+
+    private static Slot slot(Instant start, Allocation allocation, TimeLimit limit) {
+        return new Slot(start, start.plusMillis(Request.millis(limit)), allocation, limit);
+    }
+
+    private static Instant latest(Instant one, Instant other) {
+        return other.isAfter(one) ? other : one;
+    }
+}
