@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import sluice.model.config.NodeConfig;
 import sluice.model.node.NodeStatus;
 import sluice.model.node.PowerState;
+import sluice.model.reservation.Reservation;
 
 /** A node's state in Slurm's terms: one base state and any number of flags. */
 public record NodeState(Base base, List<Flag> flags) {
@@ -21,6 +22,8 @@ public record NodeState(Base base, List<Flag> flags) {
         CLOUD,
         COMPLETING,
         DRAIN,
+        MAINTENANCE,
+        RESERVED,
         POWER_DOWN,
         POWERED_DOWN,
         POWERING_DOWN,
@@ -36,7 +39,9 @@ public record NodeState(Base base, List<Flag> flags) {
         DRAINED("drain"),
         DRAINING("drng"),
         IDLE("idle"),
-        MIXED("mix");
+        MAINT("maint"),
+        MIXED("mix"),
+        RESERVED("resv");
 
         private final String compact;
 
@@ -53,6 +58,9 @@ public record NodeState(Base base, List<Flag> flags) {
         if (node.completing()) flags.add(Flag.COMPLETING);
         if ((outage != null && !outage.down()) || power.request() == PowerState.Request.DOWN_ASAP)
             flags.add(Flag.DRAIN);
+        Reservation reservation = node.reservation();
+        if (reservation != null && reservation.has(Reservation.Flag.MAINT)) flags.add(Flag.MAINTENANCE);
+        if (reservation != null) flags.add(Flag.RESERVED);
         if (power.isAskedDown()) flags.add(Flag.POWER_DOWN);
         switch (power.stage()) {
             case POWERING_DOWN -> flags.add(Flag.POWERING_DOWN);
@@ -94,6 +102,7 @@ public record NodeState(Base base, List<Flag> flags) {
     public Word word() {
         if (has(Flag.DRAIN)) return isBusy() ? Word.DRAINING : Word.DRAINED;
         if (base != Base.DOWN && has(Flag.COMPLETING)) return Word.COMPLETING;
+        if (base == Base.IDLE && has(Flag.RESERVED)) return has(Flag.MAINTENANCE) ? Word.MAINT : Word.RESERVED;
         return Word.valueOf(base.name());
     }
 
@@ -108,6 +117,7 @@ public record NodeState(Base base, List<Flag> flags) {
     }
 
     private String suffix() {
+        if (has(Flag.MAINTENANCE) && word() != Word.MAINT) return "$";
         if (has(Flag.POWERING_UP)) return "#";
         if (has(Flag.POWERING_DOWN)) return "%";
         if (has(Flag.POWERED_DOWN)) return "~";

@@ -16,6 +16,7 @@ import sluice.api.JobRecord;
 import sluice.api.JobView;
 import sluice.api.NodeView;
 import sluice.api.Nodes;
+import sluice.core.reservation.Calendar;
 import sluice.core.schedule.Verdict;
 import sluice.core.schedule.View;
 import sluice.core.state.Node;
@@ -25,6 +26,7 @@ import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.query.HistoryFilter;
+import sluice.model.reservation.Reservation;
 import sluice.model.resource.GresShare;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Totals;
@@ -101,6 +103,8 @@ final class Reads {
                             .computeIfAbsent(node, _ -> new ArrayList<>())
                             .add(partition.name()));
         }
+        Map<String, Reservation> reserved =
+                Calendar.of(cluster, clock.instant()).activeByNode();
         return cluster.nodes().stream()
                 .map(node -> new NodeView(
                         node.config(),
@@ -114,6 +118,7 @@ final class Reads {
                                         .map(tenant -> cluster.job(tenant.job()))
                                         .anyMatch(job -> job != null && job.ending() != null),
                         partitions.getOrDefault(node.name(), List.of()),
+                        reserved.get(node.name()),
                         node.responding() ? agents.vitals(node.name()).orElse(null) : null))
                 .toList();
     }

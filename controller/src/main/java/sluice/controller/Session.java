@@ -89,6 +89,7 @@ final class Session implements Cluster {
                 Integer.toString(caller().user().uid()),
                 command.getClass().getSimpleName(),
                 key);
+        new ReservationGroups(services.reads().cluster(), services.users(), caller).check(command);
         if (command instanceof Command.Reconfigure)
             return (R)
                     services.rereading().reconfigure(read -> services.writer().call(requestId, caller, read));

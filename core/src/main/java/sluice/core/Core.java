@@ -22,6 +22,7 @@ import sluice.core.nodes.Reporting;
 import sluice.core.nodes.Unreachable;
 import sluice.core.power.PowerInputs;
 import sluice.core.power.Powering;
+import sluice.core.preemption.Turns;
 import sluice.core.reservation.Booking;
 import sluice.core.reservation.Upkeep;
 import sluice.core.schedule.Scheduler;
@@ -52,6 +53,7 @@ public final class Core {
     private final Powering powering;
     private final Scheduler scheduler = new Scheduler();
     private final Upkeep reservations = new Upkeep();
+    private final Turns turns = new Turns();
 
     /** A command's reply, and what it changed. */
     public record Answer(Reply reply, Decision decision) {}
@@ -130,7 +132,9 @@ public final class Core {
             Unreachable.settle(turn);
             Reconfiguring.releaseRetired(turn);
             Dependencies.settle(turn);
+            turns.catchUp(turn);
             scheduler.schedule(turn);
+            turns.catchUp(turn);
             powering.advance(turn);
         });
     }
@@ -140,7 +144,9 @@ public final class Core {
         Alarms.Alarm alarm = state.alarms().next();
         return earlier(
                 earlier(
-                        earlier(earlier(scheduler.nextDue(state), powering.nextDue(state)), reservations.nextDue()),
+                        earlier(
+                                earlier(scheduler.nextDue(state), powering.nextDue(state)),
+                                earlier(reservations.nextDue(), turns.nextDue())),
                         alarm == null ? null : alarm.at()),
                 UsageClock.nextDue(state.snapshot()));
     }

@@ -3,9 +3,11 @@ package sluice.api.json;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sluice.model.config.Admittance;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
+import sluice.model.config.Sharing;
 import sluice.model.hostlist.HostList;
 import sluice.model.resource.Tres;
 import sluice.model.size.Memory;
@@ -46,21 +48,29 @@ final class PartitionJson {
         json.object("maximums", () -> maximums(json, partition));
         json.object("minimums", () -> json.number("nodes", partition.minNodes()));
         json.object("priority", () -> {
-            json.number("job_factor", 1);
+            json.number("job_factor", partition.priorityJobFactor());
             json.number("tier", partition.priorityTier());
         });
         json.texts("select_type", List.of());
-        json.object("accounts", () -> json.emptyTexts("allowed deny"));
-        json.object("groups", () -> json.emptyTexts("allowed"));
-        json.object("qos", () -> json.emptyTexts("allowed deny assigned"));
+        Admittance who = partition.admittance();
+        json.object("accounts", () -> {
+            json.text("allowed", String.join(",", who.allowAccounts()));
+            json.text("deny", String.join(",", who.denyAccounts()));
+        });
+        json.object("groups", () -> json.text("allowed", String.join(",", who.allowGroups())));
+        json.object("qos", () -> {
+            json.text("allowed", String.join(",", who.allowQos()));
+            json.text("deny", String.join(",", who.denyQos()));
+            json.text("assigned", partition.qos());
+        });
         json.object("timeouts", () -> json.unset("resume suspend"));
         json.emptyTexts("alternate cluster node_sets");
-        json.zeros("grace_time");
+        json.number("grace_time", partition.graceTime().toSeconds());
         json.unset("suspend_time");
     }
 
     private static void maximums(Json json, Partition partition) {
-        int jobsPerCpu = partition.exclusive() ? 0 : 1;
+        int jobsPerCpu = partition.exclusive() ? 0 : partition.sharing().jobs();
         memory(json, partition.maxMemory());
         if (partition.maxNodes() == Partition.UNLIMITED_NODES) json.infinite("nodes");
         else json.set("nodes", partition.maxNodes());
@@ -68,7 +78,7 @@ final class PartitionJson {
         json.number("shares", jobsPerCpu);
         json.object("oversubscribe", () -> {
             json.number("jobs", jobsPerCpu);
-            json.texts("flags", List.of());
+            json.texts("flags", partition.sharing().mode() == Sharing.Mode.FORCE ? List.of("force") : List.of());
         });
         json.infinite("cpus_per_node");
         json.infinite("cpus_per_socket");

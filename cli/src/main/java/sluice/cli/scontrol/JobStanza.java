@@ -114,6 +114,7 @@ final class JobStanza {
         out.line("StartTime", viewing.time(row.start(), UNKNOWN))
                 .and("EndTime", viewing.time(row.end(), UNKNOWN))
                 .and("Deadline", viewing.time(timing.deadline(), "N/A"));
+        if (job.preemptedAt() != null) out.line("PreemptTime", viewing.time(job.preemptedAt(), "None"));
         Instant suspended = job.phase() instanceof Phase.Suspended phase ? phase.since() : null;
         out.line("SuspendTime", viewing.time(suspended, "None"))
                 .and("SecsPreSuspend", suspended == null ? 0 : row.elapsed().toSeconds())

@@ -13,11 +13,13 @@ import sluice.api.NodeView;
 import sluice.api.SlurmVersion;
 import sluice.api.Vitals;
 import sluice.cli.table.Viewing;
+import sluice.model.config.Admittance;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.hostlist.HostList;
 import sluice.model.node.NodeStatus;
+import sluice.model.reservation.Reservation;
 import sluice.model.resource.Tres;
 import sluice.model.size.Memory;
 
@@ -92,7 +94,8 @@ final class ShowNodes {
             out.line(
                     "Reason",
                     outage.reason() + " [" + outage.by().name() + "@" + viewing.time(outage.since(), "") + "]");
-        return out;
+        Reservation reservation = node.reservation();
+        return out.lineIfSet("ReservationName", reservation == null ? null : reservation.name());
     }
 
     static void partitions(Session session, @Nullable String name) {
@@ -114,14 +117,19 @@ final class ShowNodes {
         List<NodeConfig> nodes = config.nodes().stream()
                 .filter(node -> members.contains(node.name()))
                 .toList();
+        Admittance who = partition.admittance();
         return new Stanza()
                 .line("PartitionName", partition.name())
-                .text("AllowGroups=ALL AllowAccounts=ALL AllowQos=ALL")
+                .line("AllowGroups", listOrAll(who.allowGroups()))
+                .andText(admitted("Accounts", who.allowAccounts(), who.denyAccounts()))
+                .andText(admitted("Qos", who.allowQos(), who.denyQos()))
                 .line("AllocNodes", "ALL")
                 .and("Default", yesOrNo(partition.isDefault()))
-                .and("QoS", "N/A")
+                .and("QoS", Objects.toString(partition.qos(), "N/A"))
                 .line("DefaultTime", Objects.toString(partition.defaultTime(), "NONE"))
-                .andText("DisableRootJobs=NO ExclusiveUser=NO ExclusiveTopo=NO GraceTime=0")
+                .and("DisableRootJobs", yesOrNo(config.access().disableRootJobs()))
+                .andText("ExclusiveUser=NO ExclusiveTopo=NO")
+                .and("GraceTime", partition.graceTime().toSeconds())
                 .and("Hidden", yesOrNo(partition.hidden()))
                 .line(
                         "MaxNodes",
@@ -132,11 +140,13 @@ final class ShowNodes {
                 .and("MinNodes", partition.minNodes())
                 .andText("LLN=NO MaxCPUsPerNode=UNLIMITED MaxCPUsPerSocket=UNLIMITED")
                 .line("Nodes", Stanza.hostsOrNull(partition.nodes()))
-                .line("PriorityJobFactor", 1)
+                .line("PriorityJobFactor", partition.priorityJobFactor())
                 .and("PriorityTier", partition.priorityTier())
-                .andText("RootOnly=NO ReqResv=NO")
-                .and("OverSubscribe", partition.exclusive() ? "EXCLUSIVE" : "NO")
-                .text("OverTimeLimit=NONE PreemptMode=OFF")
+                .and("RootOnly", yesOrNo(who.rootOnly()))
+                .andText("ReqResv=NO")
+                .and("OverSubscribe", partition.sharing())
+                .text("OverTimeLimit=NONE")
+                .and("PreemptMode", config.preemption().describe(partition))
                 .line("State", partition.state())
                 .and("TotalCPUs", nodes.stream().mapToLong(NodeConfig::cpus).sum())
                 .and("TotalNodes", nodes.size())
@@ -145,6 +155,16 @@ final class ShowNodes {
                 .line(memoryKey("Def", partition.defaultMemory()), memoryValue(partition.defaultMemory()))
                 .and(memoryKey("Max", partition.maxMemory()), memoryValue(partition.maxMemory()))
                 .line("TRES", nodes.isEmpty() ? null : Tres.ofNodes(nodes));
+    }
+
+    private static String admitted(String what, List<String> allowed, List<String> denied) {
+        return allowed.isEmpty() && !denied.isEmpty()
+                ? "Deny" + what + "=" + String.join(",", denied)
+                : "Allow" + what + "=" + listOrAll(allowed);
+    }
+
+    private static String listOrAll(List<String> names) {
+        return names.isEmpty() ? "ALL" : String.join(",", names);
     }
 
     /** Such as DefMemPerCPU. */

@@ -135,7 +135,25 @@ final class NodeColumns {
                         'h',
                         "OverSubscribe Share",
                         "OVERSUBSCRIBE",
-                        g -> g.partition().exclusive() ? "EXCLUSIVE" : "NO"),
+                        g -> g.partition().sharing().toString()),
+                text(
+                        'g',
+                        "Groups",
+                        "GROUPS",
+                        g -> g.partition().admittance().allowGroups().isEmpty()
+                                ? "all"
+                                : String.join(",", g.partition().admittance().allowGroups())),
+                number(
+                        'I',
+                        "PriorityJobFactor",
+                        "PRIO_JOB_FACTOR",
+                        g -> g.partition().priorityJobFactor()),
+                text(
+                        'M',
+                        "PreemptMode",
+                        "PREEMPT_MODE",
+                        g -> g.viewing().config().preemption().describe(g.partition())),
+                text('r', "Root", "ROOT", g -> g.partition().admittance().rootOnly() ? "yes" : "no"),
                 number(
                         'p',
                         "PriorityTier Priority",
@@ -145,6 +163,15 @@ final class NodeColumns {
 
     private static List<Column<NodeGroup>> ofNodes() {
         return List.of(
+                text(
+                        'i',
+                        "Reservation",
+                        "RESERVATION",
+                        g -> g.common(
+                                node -> node.reservation() == null
+                                        ? ""
+                                        : node.reservation().name(),
+                                "")),
                 state('t', "StateCompact", "STATE", NodeState::compactWord),
                 state('T', "StateLong", "STATE", NodeState::longWord),
                 state(NO_LETTER, "StateComplete", "STATECOMPLETE", state -> lowerCase(String.join("+", state.names()))),
@@ -207,11 +234,6 @@ final class NodeColumns {
     private static List<Column<NodeGroup>> absent() {
         return List.of(
                 unset('B', "MaxCPUsPerNode", "MAX_CPUS_PER_NODE", "UNLIMITED"),
-                unset('g', "Groups", "GROUPS", "all"),
-                unset('i', "Reservation", "RESERVATION", ""),
-                unset('I', "PriorityJobFactor", "PRIO_JOB_FACTOR", "1"),
-                unset('M', "PreemptMode", "PREEMPT_MODE", "OFF"),
-                unset('r', "Root", "ROOT", "no"),
                 unset('S', "AllocNodes", "ALLOCNODES", "all"),
                 unset('V', "Cluster", "CLUSTER", "N/A"),
                 unset("Comment", "COMMENT", null),

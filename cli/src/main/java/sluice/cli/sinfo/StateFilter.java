@@ -26,6 +26,8 @@ final class StateFilter {
         add("drain", state -> state.has(NodeState.Flag.DRAIN));
         add("drained", state -> state.word() == NodeState.Word.DRAINED);
         add("drng draining", state -> state.word() == NodeState.Word.DRAINING);
+        add("maint", state -> state.has(NodeState.Flag.MAINTENANCE));
+        add("reserved resv", state -> state.has(NodeState.Flag.RESERVED));
         add("no_respond", state -> state.has(NodeState.Flag.NOT_RESPONDING));
         add("cloud", state -> state.has(NodeState.Flag.CLOUD));
         add("power_down", state -> state.has(NodeState.Flag.POWER_DOWN));
@@ -33,8 +35,8 @@ final class StateFilter {
         add("powering_down", state -> state.has(NodeState.Flag.POWERING_DOWN));
         add("powering_up", state -> state.has(NodeState.Flag.POWERING_UP));
         // Slurm has these too, and no node here is ever in one.
-        add("blocked fail future futr maint npc perfctrs planned plnd", _ -> false);
-        add("reboot reboot_issued reboot_requested reserved resv unk unknown", _ -> false);
+        add("blocked fail future futr npc perfctrs planned plnd", _ -> false);
+        add("reboot reboot_issued reboot_requested unk unknown", _ -> false);
     }
 
     private StateFilter() {}

@@ -232,7 +232,10 @@ final class JobColumns {
                 unset("NTPerSocket", "NTASKS_PER_SOCKET", NONE),
                 unset("Origin", "ORIGIN", "NA"),
                 unset("OriginRaw", "ORIGIN_RAW", "NA"),
-                unset("PreemptTime", "PREEMPT_TIME", NONE),
+                text(
+                        "PreemptTime",
+                        "PREEMPT_TIME",
+                        r -> r.viewing().time(r.job().preemptedAt(), NONE)),
                 unset("Profile", "PROFILE", "NotSet"),
                 unset("Reboot", "REBOOT", "0"),
                 unset("ReqSwitch", "REQ_SWITCH", "0"),

@@ -4,6 +4,7 @@ import java.util.Objects;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Signalling;
 import sluice.core.lifecycle.Stopping;
+import sluice.core.preemption.Eviction;
 import sluice.core.state.Eligibility;
 import sluice.core.state.Turn;
 import sluice.model.command.Action;
@@ -46,7 +47,8 @@ final class Cancelling {
             cancel(turn, caller, job, StopCause.CANCELLED);
             return;
         }
-        Stopping.stop(turn, job, Ending.exited(exit, turn.now()), StopCause.JOB_ENDED, null);
+        if (job.graceEnds() != null) Eviction.finish(turn, job, exit);
+        else Stopping.stop(turn, job, Ending.exited(exit, turn.now()), StopCause.JOB_ENDED, null);
     }
 
     static void signal(Turn turn, Job job, Action.Signal signal) {

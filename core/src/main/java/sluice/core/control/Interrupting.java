@@ -1,12 +1,11 @@
 package sluice.core.control;
 
-import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Splitting;
-import sluice.core.lifecycle.Starting;
 import sluice.core.lifecycle.Stopping;
+import sluice.core.lifecycle.Suspending;
 import sluice.core.state.Turn;
 import sluice.model.array.IndexSet;
 import sluice.model.job.Ending;
@@ -57,8 +56,9 @@ final class Interrupting {
     static void suspend(Turn turn, Caller caller, Job job) {
         if (!caller.administrator()) throw Refusals.administratorsOnly("suspend a job");
         switch (job.phase()) {
-            case Phase.Running(Run run) ->
-                Starting.pace(turn, turn.save(job.withPhase(new Phase.Suspended(run, turn.now()))));
+            case Phase.Running _ -> Suspending.suspend(turn, job, false);
+            case Phase.Suspended(Run run, Instant since, boolean byScheduler)
+            when byScheduler -> turn.save(job.withPhase(new Phase.Suspended(run, since, false)));
             case Phase.Pending _ -> throw Refusals.stillWaiting(job);
             case Phase.Suspended _ ->
                 throw new Refused(
@@ -73,14 +73,13 @@ final class Interrupting {
     static void resume(Turn turn, Caller caller, Job job) {
         if (!caller.administrator()) throw Refusals.administratorsOnly("resume a job");
         if (job.run() == null) throw Refusals.stillWaiting(job);
-        if (!(job.phase() instanceof Phase.Suspended(Run run, Instant since))) {
+        if (!(job.phase() instanceof Phase.Suspended)) {
             throw new Refused(
                     Code.JOB_NOT_SUSPENDED,
                     "Job " + job.displayId() + " is " + job.state() + ".",
                     "Only a suspended job can be resumed.");
         }
-        Run resumed = run.withSuspendedFor(run.suspendedFor().plus(Duration.between(since, turn.now())));
-        Starting.pace(turn, turn.save(job.withPhase(new Phase.Running(resumed))));
+        Suspending.resume(turn, job);
     }
 
     /** Tasks that were cancelled together share a record, and only those that were named are to run. */

@@ -84,7 +84,7 @@ public final class Configuring {
     private static Job startingNow(Turn turn, Job job) {
         Run run = Objects.requireNonNull(job.run()).withStarted(turn.now()).withSuspendedFor(Duration.ZERO);
         return job.phase() instanceof Phase.Suspended
-                ? job.withPhase(new Phase.Suspended(run, turn.now()))
+                ? job.withPhase(new Phase.Suspended(run, turn.now(), job.awaitsCpus()))
                 : job.withRun(run);
     }
 

@@ -4,6 +4,7 @@ import sluice.core.state.Turn;
 import sluice.model.command.Action;
 import sluice.model.job.Job;
 import sluice.model.node.NodeOrder;
+import sluice.model.signal.WarningSignal;
 import sluice.model.step.Step;
 
 /** Sends signals to steps. A signal is not durable: one that a crash catches on its way is lost. */
@@ -21,6 +22,15 @@ public final class Signalling {
             if (meant && !step.key().step().isHidden())
                 signal(turn, step, signal, scope != Action.Signal.Scope.BATCH_SHELL);
         }
+    }
+
+    /** Sends the signal that the job asked for with --signal. */
+    public static void warn(Turn turn, Job job, WarningSignal warning) {
+        signal(
+                turn,
+                job,
+                warning.signal(),
+                warning.batchOnly() ? Action.Signal.Scope.BATCH_SHELL : Action.Signal.Scope.STEPS);
     }
 
     public static void signal(Turn turn, Step step, int signal, boolean descendants) {

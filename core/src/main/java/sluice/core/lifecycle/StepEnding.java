@@ -2,6 +2,7 @@ package sluice.core.lifecycle;
 
 import java.time.Instant;
 import java.util.Objects;
+import sluice.core.preemption.Eviction;
 import sluice.core.state.Alarms;
 import sluice.core.state.Turn;
 import sluice.model.event.Event;
@@ -109,6 +110,8 @@ public final class StepEnding {
             } else if (ending.state() != JobState.NODE_FAIL && !wasLost(report)) {
                 turn.save(job.withPhase(new Phase.Stopping(run, ending.withExit(report.exit()), requeueAs)));
             }
+        } else if (job.graceEnds() != null) {
+            Eviction.finish(turn, job, exitOf(report));
         } else if (report.stoppedFor() == StopCause.TIME_LIMIT) {
             Instant at = Objects.requireNonNullElse(Alarms.cutOff(job, turn.config()), report.at());
             Ending timeout = Ending.of(JobState.TIMEOUT, at.isBefore(report.at()) ? at : report.at());

@@ -106,7 +106,7 @@ public final class Stopping {
     }
 
     private static @Nullable Run runUntil(Job job, Instant end) {
-        if (!(job.phase() instanceof Phase.Suspended(Run run, Instant since))) return job.run();
+        if (!(job.phase() instanceof Phase.Suspended(Run run, Instant since, var _))) return job.run();
         return run.withSuspendedFor(run.suspendedFor().plus(Duration.between(since, end)));
     }
 

@@ -6,9 +6,9 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.core.dependency.Dependencies;
+import sluice.core.preemption.Eviction;
 import sluice.core.state.Alarms;
 import sluice.core.state.Turn;
-import sluice.model.command.Action;
 import sluice.model.job.Ending;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
@@ -16,7 +16,6 @@ import sluice.model.job.JobState;
 import sluice.model.job.Mail;
 import sluice.model.job.Reason;
 import sluice.model.job.Run;
-import sluice.model.signal.WarningSignal;
 import sluice.model.step.StopCause;
 
 /** Does what has fallen due. Each case saves the job, which sets its next alarm. */
@@ -44,6 +43,10 @@ public final class Timekeeping {
     }
 
     private static void wakeRunning(Turn turn, Job job) {
+        if (isDue(turn, job.graceEnds())) {
+            Eviction.finish(turn, job, ExitStatus.SUCCESS);
+            return;
+        }
         Instant cutOff = Alarms.cutOff(job, turn.config());
         if (cutOff != null && isDue(turn, cutOff)) {
             Stopping.timeOut(turn, job, cutOff);
@@ -56,22 +59,17 @@ public final class Timekeeping {
             if (!isDue(turn, Alarms.noticeDue(job, notice))) continue;
             given.add(notice);
             switch (notice) {
-                case WARNING_SIGNAL -> warn(turn, job);
+                case WARNING_SIGNAL ->
+                    Signalling.warn(
+                            turn,
+                            job,
+                            Objects.requireNonNull(job.spec().timing().warning()));
                 case MAIL_AT_50 -> Mailing.ofTask(turn, job, Mail.Type.TIME_LIMIT_50);
                 case MAIL_AT_80 -> Mailing.ofTask(turn, job, Mail.Type.TIME_LIMIT_80);
                 case MAIL_AT_90 -> Mailing.ofTask(turn, job, Mail.Type.TIME_LIMIT_90);
             }
         }
         turn.save(job.withRun(run.withNoticesGiven(given)));
-    }
-
-    private static void warn(Turn turn, Job job) {
-        WarningSignal warning = Objects.requireNonNull(job.spec().timing().warning());
-        Signalling.signal(
-                turn,
-                job,
-                warning.signal(),
-                warning.batchOnly() ? Action.Signal.Scope.BATCH_SHELL : Action.Signal.Scope.STEPS);
     }
 
     private static boolean isDue(Turn turn, @Nullable Instant moment) {

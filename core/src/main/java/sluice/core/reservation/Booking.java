@@ -121,7 +121,9 @@ public final class Booking {
     private static void checkAudience(Audience audience) {
         if (audience.equals(Audience.NOBODY))
             throw invalid("The reservation would be for nobody.", "Give it Users, Groups or Accounts.");
-        for (List<String> names : List.of(audience.users(), audience.groups(), audience.accounts())) {
+        if (audience.groups().stream().anyMatch(Audience::isDenial))
+            throw invalid("A group cannot be shut out of a reservation.", "Name the groups that may use it.");
+        for (List<String> names : List.of(audience.users(), audience.accounts())) {
             if (names.stream().map(Audience::isDenial).distinct().count() > 1) {
                 throw invalid(
                         Excerpt.of(String.join(",", names)) + " both admits and shuts out.",

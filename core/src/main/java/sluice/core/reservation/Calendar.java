@@ -3,7 +3,9 @@ package sluice.core.reservation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -66,11 +68,23 @@ public final class Calendar {
         return reservations.isEmpty();
     }
 
+    /** Maintenance hides any other reservation of a node. */
+    public Map<String, Reservation> activeByNode() {
+        var active = new HashMap<String, Reservation>();
+        for (Reservation each : reservations) {
+            if (each.isActive(now))
+                each.nodes()
+                        .forEach(node ->
+                                active.merge(node, each, (earlier, _) -> earlier.has(Flag.MAINT) ? earlier : each));
+        }
+        return active;
+    }
+
     public Terms termsFor(Job job) {
         Reservation own = Reserving.of(job, cluster);
         if (own == null) {
             Set<String> open = reservations.stream()
-                    .filter(each -> Reserving.attracts(each, job, now))
+                    .filter(each -> Reserving.attracts(each, job, cluster, now))
                     .map(Reservation::name)
                     .collect(Collectors.toSet());
             return new Terms(null, now, null, closuresBut(closure -> open.contains(closure.reservation())));

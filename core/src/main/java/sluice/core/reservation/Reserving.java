@@ -3,12 +3,16 @@ package sluice.core.reservation;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.admission.Feasibility;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
+import sluice.model.account.Association;
+import sluice.model.account.Directory;
+import sluice.model.account.Holder;
 import sluice.model.config.Partition;
 import sluice.model.event.Event;
 import sluice.model.hostlist.HostList;
@@ -36,7 +40,7 @@ public final class Reserving {
         String name = job.spec().labels().reservation();
         if (name == null) return;
         Reservation reservation = existing(name, cluster);
-        if (!admits(reservation, job)) {
+        if (!admits(reservation, job, cluster)) {
             throw new Refused(
                     Code.RESERVATION_ACCESS,
                     "Reservation %s is not for %s with account %s."
@@ -77,7 +81,7 @@ public final class Reserving {
         Reservation own = of(job, cluster);
         if (own == null) {
             own = cluster.registry().all(Reservation.class).stream()
-                    .filter(each -> attracts(each, job, turn.now())
+                    .filter(each -> attracts(each, job, cluster, turn.now())
                             && !Collections.disjoint(each.nodes(), Set.copyOf(allocation.nodeNames())))
                     .findFirst()
                     .orElse(null);
@@ -92,12 +96,14 @@ public final class Reserving {
     }
 
     /** Only a job that would end in time is drawn in, since its owner did not ask to be stopped at the end. */
-    static boolean attracts(Reservation reservation, Job job, Instant now) {
+    static boolean attracts(Reservation reservation, Job job, Snapshot cluster, Instant now) {
         return reservation.has(Flag.MAGNETIC)
                 && reservation.isActive(now)
                 && !now.plus(job.spec().timing().limit().duration())
                         .isAfter(reservation.span(now).until())
-                && listed(reservation, job);
+                && reservation
+                        .audience()
+                        .admits(job.owner().name(), List.of(job.owner().group()), accounts(job, cluster));
     }
 
     static Reservation existing(String name, Snapshot cluster) {
@@ -113,18 +119,25 @@ public final class Reserving {
                 .filter(job -> reservation.name().equals(job.spec().labels().reservation()));
     }
 
-    private static boolean admits(Reservation reservation, Job job) {
-        return job.owner().uid() == 0 || listed(reservation, job);
+    /** The controller has checked the groups of one who names it. */
+    private static boolean admits(Reservation reservation, Job job, Snapshot cluster) {
+        return job.owner().uid() == 0
+                || reservation
+                        .audience()
+                        .admits(job.owner().name(), reservation.audience().groups(), accounts(job, cluster));
     }
 
-    private static boolean listed(Reservation reservation, Job job) {
-        String account = job.spec().labels().account();
-        return reservation
-                .audience()
-                .admits(
-                        job.owner().name(),
-                        List.of(job.owner().group()),
-                        account == null ? List.of() : List.of(account));
+    /** The job's account and those above it. */
+    private static List<String> accounts(Job job, Snapshot cluster) {
+        String own = Directory.canonical(
+                Objects.requireNonNullElse(job.spec().labels().account(), ""));
+        Directory directory = cluster.ledger().directory();
+        Association association = directory.association(Holder.account(own));
+        return association == null
+                ? List.of(own)
+                : directory.lineage(association).stream()
+                        .map(Association::account)
+                        .toList();
     }
 
     private static boolean holds(Partition part, Job job, Snapshot cluster) {

@@ -75,6 +75,7 @@ public final class Alarms {
             moments.add(cutOff(job, config));
             for (Run.Notice notice : Run.Notice.values()) moments.add(noticeDue(job, notice));
         }
+        if (job.ending() == null) moments.add(job.graceEnds());
         Instant first = null;
         for (Instant moment : moments) if (moment != null && (first == null || moment.isBefore(first))) first = moment;
         if (first == null) return;

@@ -24,10 +24,10 @@ public record Node(int index, NodeConfig config, NodeStatus status, Contact cont
     /** How long a job without a limit is taken to run, so that plans can still order it. */
     public static final Duration HORIZON = Duration.ofDays(365);
 
-    /** A job's share of the node. A suspended job lends its CPUs out. */
+    /** A job's share of the node. A job that an administrator has suspended lends its CPUs out. */
     public record Tenant(JobId job, int uid, Resources.Sharing sharing, NodeShare share, Instant until) {
         public static Tenant of(Job job, NodeShare share, Instant until) {
-            NodeShare held = job.phase() instanceof Phase.Suspended ? share.withCpus(0) : share;
+            NodeShare held = job.phase() instanceof Phase.Suspended && !job.awaitsCpus() ? share.withCpus(0) : share;
             return new Tenant(
                     job.id(), job.owner().uid(), job.spec().resources().sharing(), held, until);
         }

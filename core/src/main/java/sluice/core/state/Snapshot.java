@@ -142,8 +142,10 @@ public record Snapshot(
         Run run = job.run();
         Snapshot next = job.array() == null && job.het() == null ? this : countInFamily(job, sign);
         if (run == null) return next;
-        Instant until =
+        Instant limit =
                 Objects.requireNonNullElse(job.limitFalls(), run.started().plus(Node.HORIZON));
+        Instant graceEnds = job.graceEnds();
+        Instant until = graceEnds != null && graceEnds.isBefore(limit) ? graceEnds : limit;
         for (NodeShare share : run.allocation().shares()) {
             next = next.withNode(
                     share.node(),

@@ -2,6 +2,7 @@ package sluice.core.state;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +18,7 @@ import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 import sluice.model.job.Phase;
 import sluice.model.node.Contact;
 import sluice.model.node.ExtraNode;
@@ -32,6 +34,7 @@ public final class State {
     private List<String> retired = List.of();
     private ClusterConfig configured;
     private @Nullable EditedPartitions edits;
+    private final Set<JobId> awaitingCpus = new TreeSet<>();
     private Snapshot snapshot;
     private @Nullable NodeTable nodeTable;
     private long opportunities;
@@ -77,6 +80,11 @@ public final class State {
 
     public Dependents dependents() {
         return dependents;
+    }
+
+    /** The jobs that the scheduler has suspended. */
+    public Set<JobId> awaitingCpus() {
+        return Collections.unmodifiableSet(awaitingCpus);
     }
 
     public Alarms alarms() {
@@ -162,6 +170,8 @@ public final class State {
         }
         snapshot = snapshot.with(job);
         alarms.reset(job, snapshot.config(), now);
+        if (job.awaitsCpus()) awaitingCpus.add(job.id());
+        else awaitingCpus.remove(job.id());
         if (job.hasEnded()) return;
         dependents.add(job);
         enqueueIfReady(job, now);

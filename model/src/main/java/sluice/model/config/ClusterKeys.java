@@ -65,7 +65,7 @@ final class ClusterKeys {
                     JobAcctGatherType JobCheckpointDir JobCompHost JobCompParams JobCompPass JobCompPort JobCompUser
                     JobCredentialPrivateKey JobCredentialPublicCertificate KeepAliveTime LaunchType LogTimeFormat
                     MaxDBDMsgs MaxJobCount MaxJobId MaxNodeCount MaxStepCount MaxTasksPerNode MCSParameters
-                    MessageTimeout MpiParams MsgAggregationParams PluginDir PreemptParameters PrEpParameters
+                    MessageTimeout MpiParams MsgAggregationParams PluginDir PrEpParameters
                     PriorityParameters PrioritySiteFactorParameters ProctrackType ReconfigFlags RoutePlugin
                     SbcastParameters SchedulerPort SchedulerRootFilter SlurmctldAddr SlurmctldDebug SlurmctldHost
                     SlurmctldLogFile SlurmctldParameters SlurmctldPidFile SlurmctldPort SlurmctldSyslogDebug

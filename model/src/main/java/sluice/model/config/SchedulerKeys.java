@@ -34,6 +34,9 @@ final class SchedulerKeys {
                     """);
 
     private static final KeyTable<Preemption> PREEMPTION = new KeyTable<Preemption>("")
+            .honour(
+                    "PreemptParameters",
+                    (p, v) -> p.withSendsUserSignal(Values.flags(v).contains("send_user_signal")))
             .honour("PreemptType", (p, v) -> p.withType(Values.plugin("PreemptType", Preemption.Type.class, v)))
             .honour(
                     "PreemptMode",

@@ -111,7 +111,8 @@ public record Job(
                 switch (phase) {
                     case Phase.Pending _ -> throw new IllegalStateException("job " + id + " has not started");
                     case Phase.Running _ -> new Phase.Running(run);
-                    case Phase.Suspended suspended -> new Phase.Suspended(run, suspended.since());
+                    case Phase.Suspended suspended ->
+                        new Phase.Suspended(run, suspended.since(), suspended.byScheduler());
                     case Phase.Stopping stopping -> new Phase.Stopping(run, stopping.ending(), stopping.requeueAs());
                     case Phase.Ended ended -> new Phase.Ended(run, ended.ending());
                 });
@@ -171,6 +172,22 @@ public record Job(
         TimeLimit limit = spec.timing().limit();
         if (run == null || limit.isUnlimited()) return null;
         return run.started().plus(run.suspendedFor()).plus(limit.duration());
+    }
+
+    public @Nullable Instant preemptedAt() {
+        Run run = run();
+        return run == null || run.preempted() == null ? null : run.preempted().at();
+    }
+
+    /** When it is stopped for a job that has preempted it, if one has. */
+    public @Nullable Instant graceEnds() {
+        Run run = run();
+        return run == null || run.preempted() == null ? null : run.preempted().graceEnds();
+    }
+
+    /** Whether it is suspended until the scheduler gives it its CPUs back. */
+    public boolean awaitsCpus() {
+        return phase instanceof Phase.Suspended suspended && suspended.byScheduler();
     }
 
     /** A file name pattern of its batch script, as the absolute path that it stands for. */

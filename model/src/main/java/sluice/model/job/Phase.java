@@ -9,7 +9,8 @@ public sealed interface Phase {
 
     record Running(Run run) implements Phase {}
 
-    record Suspended(Run run, Instant since) implements Phase {}
+    /** {@code byScheduler}: it was preempted, or its time slice is over, and it goes on by itself. */
+    record Suspended(Run run, Instant since, boolean byScheduler) implements Phase {}
 
     /**
      * Its steps were told to stop, and it holds its resources until they have.

@@ -4,6 +4,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import sluice.model.resource.Allocation;
 
 /**
@@ -26,11 +27,12 @@ public record Run(
         ExitStatus worstStep,
         Set<Notice> noticesGiven,
         Set<String> leaving,
-        Set<Awaited> awaiting)
+        Set<Awaited> awaiting,
+        @Nullable Preempted preempted)
         implements RunBuilder.With {
 
     public static Run starting(Allocation allocation, Instant now) {
-        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of(), Set.of(), Set.of());
+        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of(), Set.of(), Set.of(), null);
     }
 
     public boolean configuring() {
@@ -45,6 +47,14 @@ public record Run(
                         .filter(share -> !leaving.contains(share.node()))
                         .toList());
     }
+
+    /**
+     * The notice that it must give way.
+     *
+     * @param by the job that needs its room, as users see its id
+     * @param requeue it is to run again
+     */
+    public record Preempted(String by, Instant at, Instant graceEnds, boolean requeue) {}
 
     public enum Awaited {
         /** Power saving has yet to turn some of them on. */

@@ -5,6 +5,7 @@ public enum StopCause {
     CANCELLED,
     TIME_LIMIT,
     REQUEUE,
+    PREEMPTED,
     NODE_FAILURE,
     /** The job's script or allocation ended while the step still ran. */
     JOB_ENDED,

@@ -29,6 +29,7 @@ public final class Messages {
         String reason = switch (cause) {
             case TIME_LIMIT -> " DUE TO TIME LIMIT";
             case REQUEUE -> " DUE TO JOB REQUEUE";
+            case PREEMPTED -> " DUE TO PREEMPTION";
             case NODE_FAILURE -> " DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS";
             case CANCELLED, JOB_ENDED, KILLED, ABANDONED, INTERRUPTED, LOST -> "";
         };

@@ -1,0 +1,43 @@
+package sluice.controller;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sluice.api.Users;
+import sluice.core.state.Snapshot;
+import sluice.model.command.Action;
+import sluice.model.command.Command;
+import sluice.model.command.JobUpdate;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.reservation.Reservation;
+import sluice.model.user.Caller;
+
+/** A reservation's Groups. Like {@link PartitionAccess}, they are applied here since the core knows no user's groups. */
+record ReservationGroups(Snapshot cluster, Users users, Caller caller) {
+    void check(Command<?> command) {
+        switch (command) {
+            case Command.Submit submit ->
+                submit.components().forEach(each -> check(each.spec().labels().reservation()));
+            case Command.Foresee foresee ->
+                check(foresee.component().spec().labels().reservation());
+            case Command.Control(var _, Action.Update(JobUpdate update)) -> check(update.reservation());
+            default -> {}
+        }
+    }
+
+    private void check(@Nullable String name) {
+        Reservation reservation = name == null ? null : cluster.registry().get(Reservation.class, name);
+        if (reservation == null
+                || reservation.audience().groups().isEmpty()
+                || caller.user().uid() == 0) return;
+        Set<Integer> own = users.groups(caller.user());
+        List<String> groups = reservation.audience().groups();
+        if (groups.stream().flatMapToInt(group -> users.gid(group).stream()).anyMatch(own::contains)) return;
+        throw new Refused(
+                Code.RESERVATION_ACCESS,
+                "Reservation %s is for the groups %s, and %s is in none of them."
+                        .formatted(name, String.join(",", groups), caller.user().name()),
+                "Ask an administrator to add you to it, or leave --reservation out.");
+    }
+}
