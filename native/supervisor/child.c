@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "../common/memory.h"
+#include "cell.h"
 #include "io.h"
 #include "owner.h"
 #include "pmi.h"
@@ -64,6 +65,10 @@ static pid_t fork_for(const struct task *task, bool with_terminal) {
     } else {
         setpgid(0, 0);
     }
+    if (!cell_enter((uint32_t)(task - tasks))) {
+        complain("Could not confine the task to its share of the node: %s", strerror(errno));
+        _exit(1);
+    }
     owner_become();
     prctl(PR_SET_PDEATHSIG, SIGKILL); // A change of user would clear it.
     if (getppid() != supervisor) _exit(1);
@@ -79,32 +84,46 @@ static pid_t fork_for(const struct task *task, bool with_terminal) {
     return 0;
 }
 
+static volatile sig_atomic_t hook_is_late;
+
+static void on_alarm(int number) {
+    hook_is_late = number;
+}
+
 // Runs a prolog or an epilog, and returns what it printed. If it fails, so does this process.
-static char *run_hook(char *program, const char *message) {
+static char *run_hook(const struct hook *hook) {
     int printed[2];
-    pid_t hook = pipe2(printed, O_CLOEXEC) < 0 ? -1 : fork();
-    if (hook == 0) {
+    pid_t child = pipe2(printed, O_CLOEXEC) < 0 ? -1 : fork();
+    if (child == 0) {
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(printed[1], STDOUT_FILENO);
         set_limits();
-        execvp(program, (char *[]){program, NULL});
+        execvp(hook->program, (char *[]){hook->program, NULL});
     }
-    if (hook <= 0) {
+    if (child <= 0) {
         int error = errno;
-        char *line = formatted("%s%s: %s\n", spec.message_prefix, program, strerror(error));
+        char *line = formatted("%s%s: %s\n", spec.message_prefix, hook->program, strerror(error));
         write_all(STDERR_FILENO, line, strlen(line));
         _exit(error);
     }
     close(printed[1]);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
+    alarm(hook->seconds);
     struct buffer text = {0};
-    while (text.length < MAX_HOOK_OUTPUT_BYTES && read_more(printed[0], &text, BUFSIZ) > 0) continue;
+    while (!hook_is_late && text.length < MAX_HOOK_OUTPUT_BYTES && read_more(printed[0], &text, BUFSIZ) > 0) continue;
     close(printed[0]);
     put_u8(&text, '\0');
     int status = 0;
-    waitpid(hook, &status, 0);
+    if (!hook_is_late) waitpid(child, &status, 0);
+    alarm(0);
+    if (hook_is_late) {
+        kill(child, SIGKILL);
+        complain(hook->message, formatted("timeout, after %u s", hook->seconds));
+        _exit(1);
+    }
     if (status == 0) return (char *)text.bytes;
     int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-    complain(message, formatted("%d", code));
+    complain(hook->message, formatted("%d", code));
     _exit(code);
 }
 
@@ -142,7 +161,9 @@ static int exec_program(const struct task_spec *task) {
 pid_t child_start_program(const struct task *task, int failure_pipe) {
     pid_t child = fork_for(task, task->spec->routes[STDIN_FILENO].kind == ROUTE_TERMINAL);
     if (child != 0) return child;
-    if (*spec.prolog) obey_prolog(run_hook(spec.prolog, spec.prolog_message));
+    const char *announcement = cell_announcement((uint32_t)(task - tasks));
+    if (*announcement) dprintf(STDERR_FILENO, "%s\n", spec_message(announcement, formatted("%d", getpid())));
+    for (uint32_t i = 0; i < spec.prologs.count; i++) obey_prolog(run_hook(&spec.prologs.items[i]));
     pmi_inherit();
     set_limits();
     int error = exec_program(task->spec);
@@ -154,6 +175,13 @@ pid_t child_start_program(const struct task *task, int failure_pipe) {
 pid_t child_start_epilog(const struct task *task) {
     pid_t child = fork_for(task, false);
     if (child != 0) return child;
-    run_hook(spec.epilog, spec.epilog_message);
+    // Each in a process of its own, so that the user's failure does not pass over the site's.
+    for (uint32_t i = 0; i < spec.epilogs.count; i++) {
+        if (fork() == 0) {
+            run_hook(&spec.epilogs.items[i]);
+            break;
+        }
+        wait(NULL);
+    }
     _exit(0);
 }

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -32,6 +34,12 @@ bool read_text(const char *path, struct buffer *to) {
     close(fd);
     put_u8(to, '\0');
     return true;
+}
+
+uint64_t read_number(const char *path, const char *label) {
+    static struct buffer text;
+    const char *found = read_text(path, &text) ? strstr((char *)text.bytes, label) : NULL;
+    return found ? strtoull(found + strlen(label), NULL, 10) : 0;
 }
 
 void close_once(int *fd) {

@@ -6,7 +6,7 @@
 
 #include "../common/fields.h"
 
-enum { SPEC_VERSION = 2, MAX_FRAME_BYTES = 16 << 20 };
+enum { SPEC_VERSION = 3, MAX_FRAME_BYTES = 16 << 20 };
 
 enum frame_type {
     // To the supervisor.

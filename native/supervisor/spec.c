@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "../common/memory.h"
+#include "cell.h"
 #include "io.h"
+#include "overuse.h"
 #include "owner.h"
 #include "protocol.h"
 
@@ -18,7 +20,7 @@ static void receive_until(int connection, size_t length) {
         if (read_more(connection, &received, length - received.length) <= 0) _exit(0);
 }
 
-static void *take_array(struct slice *from, uint32_t *count, size_t item_size) {
+void *spec_take_array(struct slice *from, uint32_t *count, size_t item_size) {
     *count = take_u32(from);
     if (*count > from->length) fail_on_bad_frame();
     return resize(NULL, *count * item_size);
@@ -33,10 +35,21 @@ static struct route take_route(struct slice *from) {
     return route;
 }
 
+static struct hooks take_hooks(struct slice *from) {
+    struct hooks hooks;
+    hooks.items = spec_take_array(from, &hooks.count, sizeof *hooks.items);
+    for (uint32_t i = 0; i < hooks.count; i++) {
+        hooks.items[i].program = take_string(from);
+        hooks.items[i].message = take_string(from);
+        hooks.items[i].seconds = take_u32(from);
+    }
+    return hooks;
+}
+
 static void take_setting(struct slice *from) {
     owner_take(from);
     spec.umask = take_u32(from);
-    spec.limits = take_array(from, &spec.limit_count, sizeof *spec.limits);
+    spec.limits = spec_take_array(from, &spec.limit_count, sizeof *spec.limits);
     for (uint32_t i = 0; i < spec.limit_count; i++) {
         spec.limits[i].resource = (int)take_u32(from);
         spec.limits[i].value = take_u64(from);
@@ -45,10 +58,8 @@ static void take_setting(struct slice *from) {
     spec.fallback_directory = take_string(from);
     spec.directory_message = take_string(from);
     spec.directory_remark = take_string(from);
-    spec.prolog = take_string(from);
-    spec.prolog_message = take_string(from);
-    spec.epilog = take_string(from);
-    spec.epilog_message = take_string(from);
+    spec.prologs = take_hooks(from);
+    spec.epilogs = take_hooks(from);
     spec.pid_variable = take_string(from);
     spec.variables = take_strings(from);
 }
@@ -57,7 +68,7 @@ static void take_streams(struct slice *from) {
     spec.unbuffered = take_u8(from);
     spec.input_shared = take_u8(from);
     spec.window = take_bytes(from);
-    spec.files = take_array(from, &spec.file_count, sizeof *spec.files);
+    spec.files = spec_take_array(from, &spec.file_count, sizeof *spec.files);
     for (uint32_t i = 0; i < spec.file_count; i++) {
         spec.files[i].path = take_string(from);
         spec.files[i].mode = take_u8(from);
@@ -97,10 +108,16 @@ void spec_receive(int connection) {
     spec.message_prefix = take_string(from);
     take_setting(from);
     take_streams(from);
+    spec.unkillable_ms = (int64_t)take_u64(from);
+    spec.spares_detached = take_u8(from);
+    cell_take(from);
+    overuse_take(from);
+    spec.counters[0] = take_strings(from);
+    spec.counters[1] = take_strings(from);
     spec.journal_opening = take_bytes(from);
     spec.pmi_descriptor = (int)take_u32(from);
     spec.pmix = take_bytes(from);
-    spec.tasks = take_array(from, &spec.task_count, sizeof *spec.tasks);
+    spec.tasks = spec_take_array(from, &spec.task_count, sizeof *spec.tasks);
     for (uint32_t i = 0; i < spec.task_count; i++) take_task(from, &spec.tasks[i]);
 }
 

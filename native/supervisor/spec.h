@@ -25,6 +25,14 @@ struct limit {
     uint64_t value;
 };
 
+struct hooks {
+    uint32_t count;
+    struct hook {
+        char *program, *message;
+        uint32_t seconds; // Its time limit.
+    } * items;
+};
+
 struct task_spec {
     uint32_t rank;
     char *label;
@@ -41,15 +49,17 @@ struct spec {
     uint64_t mark;
     bool relayed, unbuffered;
     bool input_shared; // Tasks on other nodes read the same input.
-    int64_t kill_wait_ms, sampling_ms;
-    struct slice pace; // The fields of a FRAME_PACE.
+    int64_t kill_wait_ms, sampling_ms, unkillable_ms;
+    bool spares_detached; // What has left its task's process group outlives the task.
+    char **counters[2];   // The files that count what the fabric has received, and sent.
+    struct slice pace;    // The fields of a FRAME_PACE.
     uint32_t umask;
     uint32_t limit_count;
     struct limit *limits;
     char *directory, *fallback_directory, *directory_message, *directory_remark;
     char *message_prefix;
     struct slice window; // The fields of a FRAME_RESIZE.
-    char *prolog, *prolog_message, *epilog, *epilog_message;
+    struct hooks prologs, epilogs;
     char *pid_variable;
     char **variables;
     uint32_t file_count;
@@ -66,6 +76,9 @@ extern struct spec spec;
 
 // Reads the first frame of the connection, and no more. Exits if there is none that it can use.
 void spec_receive(int connection);
+
+// Takes a list's count, and returns room for its items.
+void *spec_take_array(struct slice *from, uint32_t *count, size_t item_size);
 
 // A new string: one of the spec's messages, with the detail in place of its last "%s".
 char *spec_message(const char *message, const char *detail);

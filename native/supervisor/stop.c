@@ -5,24 +5,24 @@
 #include <sys/wait.h>
 
 #include "../common/memory.h"
+#include "cell.h"
 #include "events.h"
 #include "files.h"
 #include "output.h"
+#include "overuse.h"
 #include "relay.h"
 #include "tasks.h"
 #include "tree.h"
 
 enum {
     KILL_AGAIN_MS = 100,
-    // A process of another user, or one stuck in the kernel, must not hold the node for ever.
-    UNKILLABLE_MS = 60 * 1000,
     // How long a stopped step waits for its srun to take the last output.
     LAST_OUTPUT_MS = 5 * 1000,
     // A machine that shuts down may signal the tasks this much earlier than us.
     SAME_MOMENT_MS = 250,
 };
 
-static bool ordered, suspended;
+static bool ordered, suspended, left_processes;
 static char *cause, *deadline_note;
 static int64_t deadline_epoch_ms = NEVER, ended_epoch_ms;
 static int64_t kill_at_ms = NEVER, emptied_at_ms = NEVER, give_up_at_ms = NEVER;
@@ -32,6 +32,7 @@ static void kill_by(int64_t time_ms) {
 }
 
 void stop_begin(const char *why, enum stop_manner manner, const char *text) {
+    cell_freeze(false); // A process that cgroup v1 has frozen cannot even die.
     if (!ordered && !tasks_all_ended()) {
         cause = formatted("%s", why);
         if (*text) note(text);
@@ -68,10 +69,10 @@ void stop_pace(struct slice pace) {
     deadline_note = take_string(&pace);
     if (ordered || suspend == suspended) return;
     suspended = suspend;
-    if (suspend)
-        tree_suspend();
-    else
-        tree_signal(SIGCONT);
+    // The signals are for ps to show, and for steps without a cgroup. The freezer leaves no way to carry on.
+    if (suspend) tree_suspend();
+    cell_freeze(suspend);
+    if (!suspend) tree_signal(SIGCONT);
 }
 
 static void watch_deadline(void) {
@@ -86,15 +87,24 @@ static void watch_deadline(void) {
 // Returns whether there is no process left to wait for.
 static bool clear_processes(void) {
     if (!tasks_have_processes()) return tasks_all_ended();
+    if (tasks_all_ended() && !ordered && spec.spares_detached) {
+        for (uint32_t i = 0; i < spec.task_count; i++)
+            if (tasks[i].group > 0) kill(-tasks[i].group, SIGKILL);
+        return true;
+    }
     // After a SIGTERM every process has its time to clean up, also one whose shell has died of the signal.
     if (tasks_all_ended() && !ordered) kill_by(now_ms());
     if (!stop_killing()) {
         wake_at(kill_at_ms);
         return false;
     }
+    cell_freeze(false);
+    cell_kill();
     tree_signal(SIGKILL);
     wake_at(now_ms() + KILL_AGAIN_MS);
-    if (now_ms() - kill_at_ms < UNKILLABLE_MS) return false;
+    // A process of another user, or one stuck in the kernel, must not hold the node for ever.
+    if (now_ms() - kill_at_ms < spec.unkillable_ms) return false;
+    left_processes = true;
     note("Some processes of the step could not be killed, and are left behind.");
     return true;
 }
@@ -104,6 +114,7 @@ void stop_advance(void) {
     if (emptied_at_ms == NEVER && clear_processes()) {
         emptied_at_ms = now_ms();
         ended_epoch_ms = epoch_ms();
+        overuse_conclude();
         output_finish();
     }
     if (emptied_at_ms != NEVER && ordered && give_up_at_ms == NEVER) give_up_at_ms = now_ms() + LAST_OUTPUT_MS;
@@ -125,6 +136,10 @@ bool stop_finished(void) {
         return false;
     }
     return (output_finished() && files_written() && relay_acknowledged()) || now_ms() >= give_up_at_ms;
+}
+
+bool stop_left_processes(void) {
+    return left_processes;
 }
 
 const char *stop_cause(void) {

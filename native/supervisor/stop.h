@@ -25,6 +25,9 @@ bool stop_killing(void);
 // Whether it is time for the exit record.
 bool stop_finished(void);
 
+// Whether some could not be killed.
+bool stop_left_processes(void);
+
 // Empty if the tasks ran to their own end.
 const char *stop_cause(void);
 int64_t stop_ended_epoch_ms(void);

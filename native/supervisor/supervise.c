@@ -10,11 +10,13 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "cell.h"
 #include "claim.h"
 #include "events.h"
 #include "files.h"
 #include "input.h"
 #include "output.h"
+#include "overuse.h"
 #include "peers.h"
 #include "pmi.h"
 #include "pmix.h"
@@ -62,6 +64,7 @@ static void mark_descendants(void) {
 // Returns false, without waiting, once the step is over.
 static bool serve_round(void) {
     watch(signals, POLLIN, on_signals, NULL);
+    overuse_advance();
     stop_advance();
     usage_advance();
     output_advance();
@@ -87,7 +90,9 @@ static void record_exit(void) {
     put_u64(&record, (uint64_t)stop_ended_epoch_ms());
     put_string(&record, stop_cause());
     put_string(&record, tasks_failure());
-    put_string(&record, files_remark());
+    put_string(&record, *overuse_remark() ? overuse_remark() : files_remark());
+    put_u8(&record, *overuse_remark() != '\0');
+    put_u8(&record, stop_left_processes());
     put_u32(&record, spec.task_count);
     for (uint32_t i = 0; i < spec.task_count; i++) tasks_put_status(&record, &tasks[i]);
     usage_put(&record);
@@ -109,8 +114,9 @@ void supervise(int connection, int fence) {
     pmix_prepare();
     peers_start(connection);
     stop_pace(spec.pace);
-    tasks_start(files_open(serve_while_opening));
+    tasks_start(files_open(serve_while_opening) && cell_prepare());
     while (serve_round()) continue;
+    cell_remove();
     record_exit();
     _exit(0);
 }

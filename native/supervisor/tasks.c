@@ -14,6 +14,7 @@
 #include "input.h"
 #include "io.h"
 #include "output.h"
+#include "overuse.h"
 #include "owner.h"
 #include "pmi.h"
 #include "stop.h"
@@ -89,7 +90,7 @@ static bool start(uint32_t index) {
     if (task->pid < 0) return false;
     task->phase = TASK_RUNNING;
     have_processes = true;
-    if (!*spec.epilog) release_ends(task);
+    if (spec.epilogs.count == 0) release_ends(task);
     return true;
 }
 
@@ -119,11 +120,12 @@ void tasks_start(bool go) {
 static void on_exit_of(uint32_t index, int status) {
     struct task *task = &tasks[index];
     if (task->phase == TASK_RUNNING) {
-        task->status = status;
+        bool starved = status != 0 && !*stop_cause() && overuse_found();
+        task->status = starved ? W_EXITCODE(0, OUT_OF_MEMORY_SIGNAL) : status;
         char cause[PIPE_BUF + 1] = "";
         if (status != 0 && failure_pipe[0] >= 0 && read(failure_pipe[0], cause, PIPE_BUF) > 0)
             failure = formatted("%s", cause);
-        if (*spec.epilog && !stop_killing() && (task->pid = child_start_epilog(task)) > 0) {
+        if (spec.epilogs.count > 0 && !stop_killing() && (task->pid = child_start_epilog(task)) > 0) {
             task->phase = TASK_IN_EPILOG;
             return;
         }

@@ -11,6 +11,7 @@
 
 #include "../common/memory.h"
 #include "events.h"
+#include "io.h"
 #include "tasks.h"
 #include "tree.h"
 
@@ -23,7 +24,16 @@ static figures *reaped, *living, *highest;
 static int own_io = -1;
 static int64_t next_sample_ms = NEVER;
 
+static uint64_t counted_before[2];
+
+static uint64_t counted(int direction) {
+    uint64_t sum = 0;
+    for (char **file = spec.counters[direction]; *file; file++) sum += read_number(*file, "");
+    return sum;
+}
+
 void usage_prepare(void) {
+    for (int direction = 0; direction < 2; direction++) counted_before[direction] = counted(direction);
     size_t size = 3 * spec.task_count * sizeof(figures);
     reaped = memset(resize(NULL, size), 0, size);
     living = reaped + spec.task_count;
@@ -88,7 +98,7 @@ static void add_living(uint64_t *sum, const struct process *process) {
     sum[WRITTEN_BYTES] += io.written;
 }
 
-static void sample(void) {
+void usage_sample(void) {
     memset(living, 0, spec.task_count * sizeof(figures));
     const struct process *processes = NULL;
     size_t count = tasks_have_processes() ? tree_list(&processes) : 0;
@@ -104,16 +114,27 @@ static void sample(void) {
     }
 }
 
+uint64_t usage_peak_bytes(void) {
+    uint64_t sum = 0;
+    for (uint32_t task = 0; task < spec.task_count; task++) sum += highest[task][RESIDENT_BYTES];
+    return sum;
+}
+
 void usage_advance(void) {
     if (now_ms() >= next_sample_ms) {
-        sample();
+        usage_sample();
         next_sample_ms = now_ms() + spec.sampling_ms;
     }
     wake_at(next_sample_ms);
 }
 
 void usage_put(struct buffer *to) {
-    sample();
+    usage_sample();
+    put_u8(to, *spec.counters[0] != NULL);
+    for (int direction = 0; direction < 2; direction++) {
+        uint64_t now = counted(direction);
+        put_u64(to, now >= counted_before[direction] ? now - counted_before[direction] : 0); // Counters can be reset.
+    }
     put_u32(to, spec.task_count);
     for (uint32_t task = 0; task < spec.task_count; task++) {
         put_u32(to, spec.tasks[task].rank);

@@ -28,6 +28,7 @@ import sluice.model.node.NodeReport;
 import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
+import sluice.node.confine.Confiner;
 import sluice.node.hooks.HealthChecks;
 import sluice.node.hooks.JobHooks;
 import sluice.node.hooks.NodeVariables;
@@ -79,10 +80,18 @@ public final class Agent implements Nodes, AutoCloseable {
             var libpmix = new Libpmix(System.getenv());
             var owners = new Owners(settings.users(), settings.supervisor());
             var hosts = new Hosts(libpmix, spool.root(), launcher::address, owners);
+            var confiner = new Confiner(settings.machineRoot(), spool.root(), settings.nodes(), this::config);
             var specs = new Specs(
-                    spool, scripts, settings.nodes(), settings.forcedVariables(), settings.commands(), libpmix, owners);
+                    spool,
+                    scripts,
+                    settings.nodes(),
+                    settings.forcedVariables(),
+                    settings.commands(),
+                    libpmix,
+                    owners,
+                    confiner);
             var hooks = new JobHooks(spool, hookVariables, this::config);
-            adopt(new Machine(spool, scripts, specs, hooks, launcher, hosts, reports));
+            adopt(new Machine(spool, scripts, specs, hooks, confiner, launcher, hosts, reports));
         } catch (IOException | RuntimeException failure) {
             launcher.close();
             throw failure;
@@ -97,6 +106,7 @@ public final class Agent implements Nodes, AutoCloseable {
             switch (parts.spool().inspect(place)) {
                 case Claim.Held(Claim.Terms terms) -> {
                     live.add(place);
+                    parts.confiner().adopt(place, terms.cpus());
                     steps.put(place, new Supervision(parts, place, terms, null));
                 }
                 case Claim.Ended(NodeReport.StepEnded report) -> ended.add(report);
@@ -107,6 +117,7 @@ public final class Agent implements Nodes, AutoCloseable {
                 case Claim.Absent _ -> {}
             }
         }
+        parts.confiner().sweep();
         parts.spool().clearUpAfter(lost);
         parts.scripts().dropUnused();
         for (NodeReport.StepEnded end : ended) {

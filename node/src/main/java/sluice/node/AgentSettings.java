@@ -18,6 +18,7 @@ import sluice.model.config.NodeConfig;
  * @param forcedVariables set in every job, whatever it exports
  * @param commands the folder of sbatch, srun and the rest, which jobs find first on their PATH
  * @param users this machine's, whose jobs a root agent runs
+ * @param machineRoot where /proc, /sys and /dev are found
  * @param bootId changes when the machine restarts
  */
 @RecordBuilder
@@ -28,6 +29,7 @@ public record AgentSettings(
         Map<String, String> forcedVariables,
         Path commands,
         Users users,
+        Path machineRoot,
         String bootId)
         implements AgentSettingsBuilder.With {
     private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
@@ -48,6 +50,7 @@ public record AgentSettings(
                 forcedVariables,
                 commands,
                 users,
+                Path.of("/"),
                 Files.readString(BOOT_ID).strip());
     }
 }

@@ -2,6 +2,7 @@ package sluice.node;
 
 import java.util.function.Consumer;
 import sluice.model.node.NodeReport;
+import sluice.node.confine.Confiner;
 import sluice.node.hooks.JobHooks;
 import sluice.node.launch.Specs;
 import sluice.node.pmix.Hosts;
@@ -14,6 +15,7 @@ record Machine(
         Scripts scripts,
         Specs specs,
         JobHooks hooks,
+        Confiner confiner,
         Launcher launcher,
         Hosts pmixHosts,
         Consumer<NodeReport> reports) {}

@@ -109,6 +109,7 @@ final class Supervision {
     }
 
     synchronized void pace(boolean suspended, @Nullable Instant deadline) {
+        machine.confiner().pace(place, suspended);
         pace = Messages.pace(place, terms, suspended, deadline);
         outbox.post(Orders.pace(pace));
     }
@@ -273,6 +274,7 @@ final class Supervision {
 
     private NodeReport.StepEnded lost() {
         LOG.log(Level.WARNING, "The supervisor of " + place + " is gone, and left no exit record");
+        machine.confiner().release(place); // What is frozen cannot be killed otherwise.
         try {
             machine.spool().clearUpAfter(List.of(place));
         } catch (IOException failure) {
@@ -287,6 +289,7 @@ final class Supervision {
 
     private void finish(NodeReport.StepEnded end) {
         request = null;
+        machine.confiner().release(place); // Before the report, which may bring the next job.
         synchronized (this) {
             if (detached) return;
             ended = end;

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
+import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.gres.Gres;
 import sluice.model.job.Job;
@@ -88,6 +89,9 @@ abstract class Testbed {
     Duration killWait = NEVER;
     Duration samplingInterval = NEVER;
     Instant deadline;
+    Path machineRoot = Path.of("/");
+    ClusterConfig config = ClusterConfig.DEFAULTS;
+    NodeShare batchShare = new NodeShare("n1", 1, 2, 0, List.of());
     User owner = new User(Owners.OWN_UID, "ada", 100, "users");
 
     private final Map<BlobId, Bytes> blobs = new ConcurrentHashMap<>();
@@ -122,7 +126,9 @@ abstract class Testbed {
                 Map.of("SLUICE_HOME", "/the/home"),
                 work.resolve("commands"),
                 new KnownUsers(),
+                machineRoot,
                 bootId));
+        agent.configure(config);
         agent.start(reports::add);
         return (NodeReport.Inventory) reports.getFirst();
     }
@@ -148,7 +154,7 @@ abstract class Testbed {
     /** A batch step on n1 whose output goes to the file "out". */
     NodeOrder.Launch batch(String script, UnaryOperator<Work.Batch> change) {
         var batch = new Work.Batch(null, List.of(), "/dev/null", "out", null, false, false, 022, List.of());
-        var share = new NodeShare("n1", 1, 2, 0, List.of());
+        NodeShare share = batchShare;
         Job job = job(change.apply(batch), List.of(share))
                 .withScript(store(new Blob(Bytes.of(script))))
                 .withEnvironment(store(Blob.ofEnvironment(environment)));

@@ -6,6 +6,8 @@ import java.util.function.Predicate;
 import sluice.model.config.NodeConfig;
 import sluice.model.text.Digits;
 import sluice.model.text.Text;
+import sluice.node.hardware.Gpus;
+import sluice.node.hardware.SystemFiles;
 
 /** This machine as a node. */
 public final class Machine {
@@ -28,7 +30,7 @@ public final class Machine {
     public NodeConfig detect() {
         return NodeConfig.local(resolvableName(), cpus, memoryMiB())
                 .withTmpDiskMiB(files.capacityBytes("/tmp") / BYTES_PER_MIB)
-                .withGres(Gpus.detect(files));
+                .withGres(Gpus.asGres(Gpus.detect(files)));
     }
 
     /** Whether a configured node is this machine, by a loopback address or by name. Nothing is looked up. */

@@ -100,7 +100,7 @@ class MachineTest {
     private void nvidia(int minor, String model) throws IOException {
         write("dev/nvidia" + minor, "");
         write(
-                "proc/driver/nvidia/gpus/0000:0" + (9 - minor) + ":00.0/information",
+                "proc/driver/nvidia/gpus/0000:0" + (1 + minor) + ":00.0/information",
                 "Model: \t\t " + model + "\nIRQ:   \t\t 71\nDevice Minor: \t " + minor + "\n");
     }
 

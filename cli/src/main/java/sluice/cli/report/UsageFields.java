@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -16,6 +17,7 @@ import sluice.model.time.Durations;
 /** The measured fields, which sacct and sstat share. They are blank where nothing was measured. */
 public final class UsageFields {
     private static final int MIB = 1 << 20;
+    private static final String FABRIC = "ic/ofed";
 
     /** What was measured of one step, and the units to show it in. */
     public record Measured(Usage usage, SizeStyle sizes) {}
@@ -24,6 +26,8 @@ public final class UsageFields {
         CPU("cpu", Usage::cpuMillis),
         READ("fs/disk", Usage::readBytes),
         WRITTEN("fs/disk", Usage::writtenBytes),
+        RECEIVED(FABRIC, usage -> Objects.requireNonNull(usage.fabric()).receivedBytes()),
+        SENT(FABRIC, usage -> Objects.requireNonNull(usage.fabric()).sentBytes()),
         RESIDENT("mem", Usage::residentBytes),
         PAGES("pages", Usage::majorFaults),
         VIRTUAL("vmem", Usage::virtualBytes);
@@ -89,8 +93,14 @@ public final class UsageFields {
         addFamily("VMSize", Quantity.VIRTUAL, Statistic.MAX, 10, 10, 14, 14);
         addTres(
                 "TRESUsageIn",
-                List.of(Quantity.CPU, Quantity.READ, Quantity.RESIDENT, Quantity.PAGES, Quantity.VIRTUAL));
-        addTres("TRESUsageOut", List.of(Quantity.WRITTEN));
+                List.of(
+                        Quantity.CPU,
+                        Quantity.READ,
+                        Quantity.RECEIVED,
+                        Quantity.RESIDENT,
+                        Quantity.PAGES,
+                        Quantity.VIRTUAL));
+        addTres("TRESUsageOut", List.of(Quantity.WRITTEN, Quantity.SENT));
     }
 
     /** sacct's, which gives disk traffic in MiB. */
@@ -139,6 +149,7 @@ public final class UsageFields {
     private static String tresList(List<Quantity> quantities, Statistic statistic, Measured step) {
         var items = new ArrayList<String>();
         for (Quantity quantity : quantities) {
+            if (quantity.tres.equals(FABRIC) && step.usage().fabric() == null) continue;
             items.add(quantity.tres + "="
                     + statistic.of(quantity, step.usage(), value -> amount(quantity, value, step.sizes())));
         }

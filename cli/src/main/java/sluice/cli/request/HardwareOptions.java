@@ -12,11 +12,11 @@ import sluice.model.resource.Resources;
 import sluice.model.text.Text;
 
 /**
- * Options about a node's insides. Sluice counts CPUs and binds tasks to none, as Slurm does without an affinity plugin,
+ * Options about a node's insides. The scheduler only counts CPUs, and the node chooses which a job gets,
  * so most of these only choose nodes or change nothing.
  */
 final class HardwareOptions {
-    private static final String UNBOUND = "tasks are not bound to cores or sockets";
+    private static final String UNBOUND = "the node chooses the cores; --cpu-bind deals them to the tasks";
     private static final String NO_SPECIAL_CORES = "no cores are set aside for the system";
     private static final String FIXED_CLOCKS = "clock speeds are left as they are";
     private static final String SPEED = "(?:\\d+|low|medium|high|highm1)";

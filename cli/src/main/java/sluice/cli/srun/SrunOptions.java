@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.cli.command.Exit;
@@ -19,6 +18,7 @@ import sluice.cli.request.Values;
 import sluice.cli.sbcast.Broadcast;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.model.step.CpuBinding;
 import sluice.model.step.Stdio;
 import sluice.model.text.Digits;
 import sluice.model.text.Text;
@@ -28,11 +28,16 @@ final class SrunOptions {
     static final String JOB_ID = "jobid";
     static final String HET_GROUP = "het-group";
 
-    private static final Pattern AUTOMATIC_BINDING = Pattern.compile(
-            "q|quiet|v|verbose|no|none|rank|rank_ldom|sockets?|cores?|threads?|ldoms?|boards?",
-            Pattern.CASE_INSENSITIVE);
-    private static final Pattern EXPLICIT_BINDING =
-            Pattern.compile("(?:map|mask)_?(?:cpu|ldom)[:=].*", Pattern.CASE_INSENSITIVE);
+    private static final String BINDING_HELP = """
+            --cpu-bind=[quiet|verbose,]TYPE, where verbose has each task say where it runs:
+              none                   every task may use all of the step's CPUs
+              threads, cores         each task gets as many as --cpus-per-task needs
+              sockets, ldoms         each task gets the step's CPUs of a socket, or of a NUMA node
+              rank, rank_ldom        the first task gets the first CPU or NUMA node, and so on
+              map_cpu:0,2*3          one CPU for each task of a node, in turn; *3 repeats an item
+              mask_cpu:0x3,0xC       the same with sets of CPUs
+              map_ldom:, mask_ldom:  the same with NUMA nodes
+            """;
 
     private static final List<Option<SrunSettings>> PLACEMENT = List.of(
             // SrunLine reads these two first, since they decide which of the job's variables count.
@@ -148,11 +153,12 @@ final class SrunOptions {
                     .variable("SLURM_MPI_TYPE"));
 
     private static final List<Option<SrunSettings>> TUNING = List.of(
-            checked(
+            Option.<SrunSettings>value(
                             NO_LETTER,
                             "cpu-bind",
-                            "tasks are not bound to CPUs; maps and masks are refused",
-                            SrunOptions::checkCpuBinding)
+                            "TYPE",
+                            "bind each task to CPUs; --cpu-bind=help lists the ways",
+                            (srun, text) -> srun.cpuBinding = cpuBinding(text))
                     .alias("cpu_bind")
                     .variable("SLURM_CPU_BIND"),
             checked('T', "threads", "all nodes are reached at once", text -> Values.count("--threads", text))
@@ -227,24 +233,15 @@ final class SrunOptions {
         srun.pty = true;
     }
 
-    private static void checkCpuBinding(String text) {
-        for (String type : Text.split(text, ',')) {
-            if (type.equals("help")) {
-                throw Exit.printing(
-                        "CPU bindings, which change nothing here: none, rank, sockets, cores, threads, ldoms\n");
-            }
-            if (EXPLICIT_BINDING.matcher(type).matches()) {
-                throw new Refused(
-                        Code.UNSUPPORTED,
-                        "--cpu-bind with a map or a mask is not supported: tasks are not bound to CPUs.",
-                        "Leave it out, or start each task with taskset.");
-            }
-            if (!AUTOMATIC_BINDING.matcher(type).matches()) {
-                throw Exit.verbatim(
-                        1,
-                        "srun: error: unrecognized --cpu-bind argument \"" + type + "\"",
-                        "srun: fatal: Failed to parse --cpu-bind= values.");
-            }
+    private static CpuBinding cpuBinding(String text) {
+        if (Text.split(text, ',').contains("help")) throw Exit.printing(BINDING_HELP);
+        try {
+            return CpuBinding.parse(text);
+        } catch (Refused malformed) {
+            throw Exit.verbatim(
+                    1,
+                    "srun: error: " + malformed.refusal().cause(),
+                    "srun: fatal: Failed to parse --cpu-bind= values.");
         }
     }
 }

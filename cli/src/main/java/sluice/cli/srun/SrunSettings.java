@@ -6,6 +6,7 @@ import sluice.cli.command.Context;
 import sluice.cli.request.JobRequest;
 import sluice.cli.request.Submitter;
 import sluice.model.job.JobRef;
+import sluice.model.step.CpuBinding;
 import sluice.model.step.Mpi;
 import sluice.model.step.Stdio;
 import sluice.model.text.FilePaths;
@@ -40,6 +41,8 @@ final class SrunSettings {
     /** Null for the cluster's default. */
     @Nullable
     Mpi mpi;
+
+    CpuBinding cpuBinding = CpuBinding.UNSAID;
 
     boolean killOnBadExit;
 

@@ -52,6 +52,7 @@ final class StepDescription {
                 .limits(request.limits())
                 .stdio(stdio(tasks(resources)))
                 .gpusPerTask(request.gpusBoundPerTask())
+                .cpuBinding(settings.cpuBinding)
                 .samplingInterval(request.samplingInterval())
                 .taskProlog(settings.taskProlog)
                 .taskEpilog(settings.taskEpilog)

@@ -82,6 +82,7 @@ public final class StepEnding {
                 && !spec.limit().isUnlimited()) {
             return ending.withState(JobState.TIMEOUT);
         }
+        if (ending.state() == JobState.OUT_OF_MEMORY) return ending;
         // As in Slurm, tasks that catch the signal to stop, and exit, decide their own state.
         boolean ran = report.stoppedFor() == null || step.usage().tasks() > 0;
         if ((ran && step.exit().signal() == 0) || report.failure() != null) return ending;
@@ -97,7 +98,7 @@ public final class StepEnding {
     }
 
     private static void scriptEnded(Turn turn, Job job, NodeReport.StepEnded report) {
-        Ending own = Ending.exited(exitOf(report), report.at()).withCause(report.cause());
+        Ending own = Ending.exited(scriptExit(job, report), report.at()).withCause(report.cause());
         if (report.failure() != null) own = own.withReason(Reason.LAUNCH_FAILURE);
         if (job.phase() instanceof Phase.Stopping(Run run, Ending ending, Hold requeueAs)) {
             // After a restart, a limit or a lost node can be noticed before the news that the script had already ended.
@@ -126,6 +127,13 @@ public final class StepEnding {
         } else {
             Stopping.stop(turn, job, own, StopCause.JOB_ENDED, null);
         }
+    }
+
+    /** A script that fails after one of its steps has run out of memory has most likely failed of that. */
+    private static ExitStatus scriptExit(Job job, NodeReport.StepEnded report) {
+        ExitStatus exit = exitOf(report);
+        boolean starved = Objects.requireNonNull(job.run()).worstStep().equals(ExitStatus.OUT_OF_MEMORY);
+        return starved && !exit.succeeded() ? ExitStatus.OUT_OF_MEMORY : exit;
     }
 
     static boolean wasLost(NodeReport.StepEnded report) {

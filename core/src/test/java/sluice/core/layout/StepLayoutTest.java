@@ -203,8 +203,8 @@ class StepLayoutTest {
     }
 
     private static StepSpec spec(Resources resources) {
-        var program =
-                new Program(List.of(), "/", 0, List.of(), Stdio.RELAYED, 0, null, null, null, Mpi.NONE, false, 0, null);
+        var program = new Program(
+                List.of(), "/", 0, List.of(), Stdio.RELAYED, 0, null, null, null, null, Mpi.NONE, false, 0, null);
         return new StepSpec(
                 "work", StepSpec.Kind.TASKS, resources, false, false, null, TimeLimit.UNLIMITED, "srun work", program);
     }

@@ -28,6 +28,8 @@ public record Ending(
     /** The ending that an exit status alone decides. */
     public static Ending exited(ExitStatus exit, Instant at) {
         if (exit.succeeded()) return of(JobState.COMPLETED, at);
+        if (exit.equals(ExitStatus.OUT_OF_MEMORY))
+            return of(JobState.OUT_OF_MEMORY, at).withExit(exit).withReason(Reason.OUT_OF_MEMORY);
         Reason reason = exit.signal() == 0 ? Reason.NON_ZERO_EXIT_CODE : Reason.RAISED_SIGNAL;
         return of(JobState.FAILED, at).withExit(exit).withReason(reason);
     }

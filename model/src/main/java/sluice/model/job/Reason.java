@@ -25,6 +25,7 @@ public enum Reason {
     NODES_UNAVAILABLE("ReqNodeNotAvail"),
     NODE_DOWN("NodeDown"),
     NON_ZERO_EXIT_CODE("NonZeroExitCode"),
+    OUT_OF_MEMORY("OutOfMemory"),
     RAISED_SIGNAL("RaisedSignal"),
     LAUNCH_FAILURE("JobLaunchFailure"),
     TIME_LIMIT("TimeLimit"),

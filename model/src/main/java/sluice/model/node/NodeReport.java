@@ -45,6 +45,7 @@ public sealed interface NodeReport {
      * @param exit the worst of its tasks there
      * @param failure why it could not start, such as an output file's path and the system's error
      * @param remark what else its owner should know, such as that its working directory was missing
+     * @param leftProcesses some outlived SIGKILL for UnkillableStepTimeout
      */
     record StepEnded(
             String node,
@@ -54,7 +55,8 @@ public sealed interface NodeReport {
             Usage usage,
             @Nullable StopCause stoppedFor,
             @Nullable String failure,
-            @Nullable String remark)
+            @Nullable String remark,
+            boolean leftProcesses)
             implements NodeReport {
 
         public StepEnded(
@@ -65,7 +67,7 @@ public sealed interface NodeReport {
                 Usage usage,
                 @Nullable StopCause stoppedFor,
                 @Nullable String failure) {
-            this(node, key, at, exit, usage, stoppedFor, failure, null);
+            this(node, key, at, exit, usage, stoppedFor, failure, null, false);
         }
 
         /** What went wrong, in our words, if the exit status does not tell. */

@@ -32,6 +32,9 @@ public final class Signals {
     public static final int RTMIN = 34;
     public static final int RTMAX = 64;
 
+    /** Stands where a signal would, for a task that ran out of memory. */
+    public static final int OUT_OF_MEMORY = 125;
+
     private record Signal(String name, String description) {}
 
     /** In the order of their numbers, from 1. */
@@ -92,6 +95,7 @@ public final class Signals {
 
     /** What strsignal says, and so what Slurm prints for a task that died of it. */
     public static String describe(int signal) {
+        if (signal == OUT_OF_MEMORY) return "Out Of Memory";
         if (isNamed(signal)) return NAMED.get(signal - 1).description();
         return signal >= RTMIN && signal <= RTMAX ? "Real-time signal " + (signal - RTMIN) : "Unknown signal " + signal;
     }

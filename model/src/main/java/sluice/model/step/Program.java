@@ -26,6 +26,7 @@ public record Program(
         List<ProcessLimit> limits,
         Stdio stdio,
         int gpusPerTask,
+        CpuBinding cpuBinding,
         @Nullable Duration samplingInterval,
         @Nullable String taskProlog,
         @Nullable String taskEpilog,
@@ -35,6 +36,7 @@ public record Program(
         @Nullable HetPlace het)
         implements ProgramBuilder.With {
     public Program {
+        cpuBinding = Objects.requireNonNullElse(cpuBinding, CpuBinding.UNSAID);
         mpi = Objects.requireNonNullElse(mpi, Mpi.NONE);
     }
 

@@ -1,8 +1,9 @@
 package sluice.model.step;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** What tasks and their descendants have used. Each {@link Spread} has one value a task. */
+/** What tasks and their descendants have used. Each {@link Spread} has one value a task. {@code fabric} is null where no InfiniBand port was counted. */
 public record Usage(
         int tasks,
         Duration userCpu,
@@ -12,7 +13,8 @@ public record Usage(
         Spread virtualBytes,
         Spread majorFaults,
         Spread readBytes,
-        Spread writtenBytes) {
+        Spread writtenBytes,
+        @Nullable Fabric fabric) {
     public static final Usage NONE = new Usage(
             0,
             Duration.ZERO,
@@ -23,6 +25,38 @@ public record Usage(
             Spread.NONE,
             Spread.NONE,
             Spread.NONE);
+
+    public Usage(
+            int tasks,
+            Duration userCpu,
+            Duration systemCpu,
+            Spread cpuMillis,
+            Spread residentBytes,
+            Spread virtualBytes,
+            Spread majorFaults,
+            Spread readBytes,
+            Spread writtenBytes) {
+        this(
+                tasks,
+                userCpu,
+                systemCpu,
+                cpuMillis,
+                residentBytes,
+                virtualBytes,
+                majorFaults,
+                readBytes,
+                writtenBytes,
+                null);
+    }
+
+    /** All that passed the nodes' ports while the tasks ran, whoever sent it. It has one value a node. */
+    public record Fabric(Spread receivedBytes, Spread sentBytes) {
+        Fabric plus(@Nullable Fabric other) {
+            return other == null
+                    ? this
+                    : new Fabric(receivedBytes.plus(other.receivedBytes), sentBytes.plus(other.sentBytes));
+        }
+    }
 
     /** A value, and the task that had it. */
     public record Sample(long value, String node, int rank) {}
@@ -56,7 +90,22 @@ public record Usage(
                 virtualBytes.plus(other.virtualBytes),
                 majorFaults.plus(other.majorFaults),
                 readBytes.plus(other.readBytes),
-                writtenBytes.plus(other.writtenBytes));
+                writtenBytes.plus(other.writtenBytes),
+                fabric == null ? other.fabric : fabric.plus(other.fabric));
+    }
+
+    public Usage withFabric(Fabric counted) {
+        return new Usage(
+                tasks,
+                userCpu,
+                systemCpu,
+                cpuMillis,
+                residentBytes,
+                virtualBytes,
+                majorFaults,
+                readBytes,
+                writtenBytes,
+                counted);
     }
 
     public Duration totalCpu() {

@@ -24,6 +24,7 @@ import sluice.model.node.NodeReport;
 import sluice.model.step.Stdio;
 import sluice.model.step.StepId;
 import sluice.model.text.Text;
+import sluice.node.protocol.Cell;
 import sluice.node.protocol.Orders;
 import sluice.node.protocol.Spec;
 import sluice.node.spool.Claim;
@@ -88,6 +89,7 @@ public final class JobHooks {
                 "",
                 setting(variables(launch, prolog)),
                 new Spec.Streams(false, false, new Stdio.WindowSize(0, 0), List.of(output), log),
+                Cell.open(hooks.unkillableTimeout()),
                 new Spec.Journaling(ByteBuffer.allocate(0), 0),
                 ByteBuffer.allocate(0),
                 List.of(new Spec.Task(0, "", List.of(Spec.End.NULL, log, log), exec, Map.of())));
@@ -119,7 +121,6 @@ public final class JobHooks {
     }
 
     private static Spec.Setting setting(Map<String, String> variables) {
-        var none = new Spec.Target("", "");
         return new Spec.Setting(
                 new Owner(false, Owners.OWN_UID, 0, List.of()),
                 UMASK,
@@ -127,8 +128,8 @@ public final class JobHooks {
                 new Spec.Target("/", ""),
                 "/",
                 "",
-                none,
-                none,
+                List.of(),
+                List.of(),
                 "SLURM_TASK_PID",
                 variables);
     }

@@ -15,6 +15,7 @@ import sluice.node.spool.StepPlace;
 public final class Messages {
     static final String PREFIX = "slurmstepd: error: ";
     static final String PROLOG_FAILED = "--task-prolog failed status=%s";
+    static final String SITE_PROLOG_FAILED = "TaskProlog failed status=%s";
     static final String EPILOG_FAILED = "TaskEpilog failed status=%s";
 
     private static final DateTimeFormatter TIME =

@@ -2,18 +2,17 @@ package sluice.node.launch;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Nodes;
 import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
+import sluice.model.config.Hooks;
 import sluice.model.config.NodeConfig;
-import sluice.model.gres.Gres;
 import sluice.model.job.Job;
 import sluice.model.job.Work;
 import sluice.model.node.NodeOrder;
@@ -25,6 +24,8 @@ import sluice.model.step.Stdio.Route;
 import sluice.model.step.StepSpec;
 import sluice.model.text.Bytes;
 import sluice.model.text.FilePaths;
+import sluice.node.confine.Confined;
+import sluice.node.confine.Confiner;
 import sluice.node.mpi.MpiLaunch;
 import sluice.node.pmix.Libpmix;
 import sluice.node.pmix.Offers;
@@ -43,7 +44,7 @@ public final class Specs {
     private final Spool spool;
     private final Scripts scripts;
     private final Map<String, String> forcedVariables;
-    private final Set<String> nodesWithGpus;
+    private final Confiner confiner;
     private final CommandPath commandPath;
     private final LoginEnvironment login;
     private final Offers pmixOffers;
@@ -56,15 +57,13 @@ public final class Specs {
             Map<String, String> forcedVariables,
             Path commands,
             Libpmix libpmix,
-            Owners owners)
+            Owners owners,
+            Confiner confiner)
             throws IOException {
         this.spool = spool;
         this.scripts = scripts;
         this.forcedVariables = forcedVariables;
-        nodesWithGpus = nodes.stream()
-                .filter(node -> node.gres().stream().anyMatch(Gres::isGpu))
-                .map(NodeConfig::name)
-                .collect(Collectors.toUnmodifiableSet());
+        this.confiner = confiner;
         commandPath = new CommandPath(commands, spool.root());
         login = new LoginEnvironment(owners);
         pmixOffers = new Offers(libpmix, spool.root(), nodes);
@@ -97,11 +96,12 @@ public final class Specs {
     public Spec of(Request request) throws IOException {
         NodeOrder.Launch launch = request.launch();
         Owner owner = owners.of(launch.job().owner(), launch.node());
-        Claim.Terms terms = request.terms();
+        Confined confined = confiner.confine(launch, owner);
+        Claim.Terms terms = request.terms().with(confined.cpus());
         Position position = Position.of(launch);
-        var taskVariables = new TaskVariables(launch, position);
+        var taskVariables = new TaskVariables(launch, position, confined);
         Map<String, String> variables = inherited(request, owner);
-        taskVariables.addShared(variables, nodesWithGpus.contains(launch.node()));
+        taskVariables.addShared(variables);
         variables.putAll(forcedVariables);
         String searchPath = commandPath.putFirst(variables);
 
@@ -137,8 +137,9 @@ public final class Specs {
                 Objects.requireNonNullElse(program.samplingInterval(), launch.samplingInterval()),
                 Messages.pace(place, terms, false, launch.deadline()),
                 Messages.PREFIX,
-                setting(program, owner, launch.node(), variables),
+                setting(program, owner, launch, variables),
                 streams.all(),
+                confined.cell(),
                 mpi.journaling(),
                 pmix.fields(),
                 tasks);
@@ -185,19 +186,32 @@ public final class Specs {
         return Objects.requireNonNull(job.batch(), "a batch step of a job without a script");
     }
 
-    private static Spec.Setting setting(Program program, Owner owner, String node, Map<String, String> variables) {
+    private Spec.Setting setting(Program program, Owner owner, NodeOrder.Launch launch, Map<String, String> variables) {
         String directory = program.workDirectory();
+        Hooks site = launch.key().step().isTransfer()
+                ? Hooks.NONE
+                : confiner.config().hooks();
+        List<Spec.Hook> prologs = new ArrayList<>();
+        addHook(prologs, site.taskProlog(), Messages.SITE_PROLOG_FAILED, site.prologTimeout());
+        addHook(prologs, program.taskProlog(), Messages.PROLOG_FAILED, site.prologTimeout());
+        List<Spec.Hook> epilogs = new ArrayList<>();
+        addHook(epilogs, program.taskEpilog(), Messages.EPILOG_FAILED, site.epilogTimeout());
+        addHook(epilogs, site.taskEpilog(), Messages.EPILOG_FAILED, site.epilogTimeout());
         return new Spec.Setting(
                 owner,
                 program.umask(),
                 program.limits(),
                 new Spec.Target(directory, Messages.cannotEnter(directory, FALLBACK_DIRECTORY)),
                 FALLBACK_DIRECTORY,
-                Messages.missingDirectory(directory, node),
-                new Spec.Target(Objects.requireNonNullElse(program.taskProlog(), ""), Messages.PROLOG_FAILED),
-                new Spec.Target(Objects.requireNonNullElse(program.taskEpilog(), ""), Messages.EPILOG_FAILED),
+                Messages.missingDirectory(directory, launch.node()),
+                prologs,
+                epilogs,
                 TaskVariables.PID,
                 variables);
+    }
+
+    private static void addHook(List<Spec.Hook> hooks, @Nullable String program, String message, Duration limit) {
+        if (program != null && !program.isEmpty()) hooks.add(new Spec.Hook(new Spec.Target(program, message), limit));
     }
 
     private static String stepFile(

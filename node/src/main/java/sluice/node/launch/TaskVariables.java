@@ -14,6 +14,7 @@ import sluice.model.job.HetPart;
 import sluice.model.node.NodeOrder;
 import sluice.model.step.Program;
 import sluice.model.step.StepSpec;
+import sluice.node.confine.Confined;
 
 /** The variables that describe a step and its tasks on one node, on top of those of their job. */
 final class TaskVariables {
@@ -25,11 +26,13 @@ final class TaskVariables {
 
     private final NodeOrder.Launch launch;
     private final Position position;
+    private final Confined confined;
     private final List<Integer> gpus;
     private final int gpusPerTask;
     private final int tasksPerGpu;
 
-    TaskVariables(NodeOrder.Launch launch, Position position) {
+    TaskVariables(NodeOrder.Launch launch, Position position, Confined confined) {
+        this.confined = confined;
         this.launch = launch;
         this.position = position;
         StepSpec spec = launch.step().spec();
@@ -39,9 +42,9 @@ final class TaskVariables {
     }
 
     /** Adds what all its tasks share to what they inherit, and removes what would mislead them. */
-    void addShared(Map<String, String> variables, boolean nodeHasGpus) {
+    void addShared(Map<String, String> variables) {
         // Where we hand out no GPUs, the choice of devices is the user's own.
-        if (nodeHasGpus) JobVariables.GPU_DEVICES.forEach(variables::remove);
+        if (confined.nodeHasGpus()) JobVariables.GPU_DEVICES.forEach(variables::remove);
         List.of(PID, RANK, LOCAL_ID, "SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS").forEach(variables::remove);
         variables.putAll(JobVariables.of(launch.job(), launch.components(), launch.clusterName()));
         variables.put("SLURMD_NODENAME", launch.node());
@@ -51,6 +54,7 @@ final class TaskVariables {
         variables.put(
                 "SLURM_CPUS_ON_NODE",
                 Integer.toString(position.share().resources().cpus()));
+        confined.describeBinding(variables);
         variables.put("SLURM_PRIO_PROCESS", "0");
         variables.putIfAbsent("TMPDIR", "/tmp");
         StepSpec spec = launch.step().spec();
@@ -60,7 +64,7 @@ final class TaskVariables {
         variables.put("SLURM_GPUS_ON_NODE", Integer.toString(gpus.size()));
         variables.put(spec == null ? "SLURM_JOB_GPUS" : "SLURM_STEP_GPUS", joined(gpus.stream()));
         if (gpusPerTask == 0) showDevices(variables, gpus.stream());
-        else JobVariables.GPU_DEVICES.forEach(variables::remove);
+        else confined.showing(gpus).keySet().forEach(variables::remove);
     }
 
     Map<String, String> ofTask(int localId, int rank) {
@@ -113,9 +117,8 @@ final class TaskVariables {
         }
     }
 
-    private static void showDevices(Map<String, String> variables, Stream<Integer> devices) {
-        String list = joined(devices);
-        JobVariables.GPU_DEVICES.forEach(name -> variables.put(name, list));
+    private void showDevices(Map<String, String> variables, Stream<Integer> devices) {
+        variables.putAll(confined.showing(devices.toList()));
     }
 
     private static void put(Map<String, String> variables, Object value, String... names) {

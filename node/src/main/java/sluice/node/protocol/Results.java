@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import sluice.api.StepOutput;
@@ -16,6 +17,7 @@ import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
 import sluice.model.step.Usage;
 import sluice.model.text.Bytes;
+import sluice.node.hardware.FabricPorts;
 
 /** Reads what a supervisor tells: usage, output and the exit record. */
 public final class Results {
@@ -31,28 +33,26 @@ public final class Results {
         String cause = fields.text();
         String failure = fields.text();
         String remark = fields.text();
+        boolean outOfMemory = fields.flag() && cause.isEmpty();
+        boolean leftProcesses = fields.flag();
         ExitStatus worst = fields.list(() -> exit(fields)).stream().reduce(ExitStatus.SUCCESS, ExitStatus::worse);
         return new NodeReport.StepEnded(
                 node,
                 key,
                 at,
-                worst,
+                outOfMemory ? ExitStatus.OUT_OF_MEMORY : worst,
                 usage(node, fields),
                 cause.isEmpty() ? null : StopCause.valueOf(cause),
                 failure.isEmpty() ? null : failure,
-                remark.isEmpty() ? null : remark);
+                remark.isEmpty() ? null : remark,
+                leftProcesses);
     }
 
     /** The exit record of a step that was stopped before any task of it ran. */
     public static ByteBuffer neverRan(Instant at, StopCause cause) {
-        return new FieldWriter()
-                .u64(at.toEpochMilli())
-                .text(cause.name())
-                .text("")
-                .text("")
-                .u32(0)
-                .u32(0)
-                .finish(Frame.ENDED);
+        FieldWriter out = new FieldWriter().u64(at.toEpochMilli()).text(cause.name());
+        out.text("").text("").flag(false).flag(false).u32(0); // Nothing to remark on, and no task.
+        return out.flag(false).u64(0).u64(0).u32(0).finish(Frame.ENDED); // No usage.
     }
 
     public static Reading reading(String node, FieldReader fields) {
@@ -60,7 +60,15 @@ public final class Results {
     }
 
     private static Usage usage(String node, FieldReader fields) {
-        return fields.list(() -> taskUsage(node, fields)).stream().reduce(Usage.NONE, Usage::plus);
+        boolean counted = fields.flag();
+        long received = fields.u64() * FabricPorts.WORD_BYTES;
+        long sent = fields.u64() * FabricPorts.WORD_BYTES;
+        List<Usage> tasks = fields.list(() -> taskUsage(node, fields));
+        Usage all = tasks.stream().reduce(Usage.NONE, Usage::plus);
+        if (!counted || tasks.isEmpty()) return all;
+        int rank = tasks.getFirst().cpuMillis().max().rank();
+        return all.withFabric(
+                new Usage.Fabric(Usage.Spread.of(received, node, rank), Usage.Spread.of(sent, node, rank)));
     }
 
     /** Null for a frame that is not output. */

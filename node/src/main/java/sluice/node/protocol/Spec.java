@@ -25,10 +25,11 @@ public record Spec(
         String messagePrefix,
         Setting setting,
         Streams streams,
+        Cell cell,
         Journaling journaling,
         ByteBuffer pmix,
         List<Task> tasks) {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /**
      * How the step is known on this machine.
@@ -41,6 +42,9 @@ public record Spec(
 
     /** A path, and what to say if it is of no use. */
     public record Target(String path, String message) {}
+
+    /** A program that runs before or after each task. */
+    public record Hook(Target program, Duration limit) {}
 
     /**
      * What all tasks run in.
@@ -55,8 +59,8 @@ public record Spec(
             Target directory,
             String fallbackDirectory,
             String directoryRemark,
-            Target prolog,
-            Target epilog,
+            List<Hook> prologs,
+            List<Hook> epilogs,
             String pidVariable,
             Map<String, String> variables) {}
 
@@ -132,6 +136,7 @@ public record Spec(
         out.text(messagePrefix);
         putSetting(out);
         putStreams(out);
+        cell.put(out);
         put(out, journaling.opening());
         out.u32(journaling.pmiDescriptor());
         put(out, pmix);
@@ -154,8 +159,13 @@ public record Spec(
                 .text(setting.fallbackDirectory())
                 .text(setting.directory().message())
                 .text(setting.directoryRemark());
-        out.text(setting.prolog().path()).text(setting.prolog().message());
-        out.text(setting.epilog().path()).text(setting.epilog().message());
+        for (List<Hook> hooks : List.of(setting.prologs(), setting.epilogs())) {
+            out.u32(hooks.size());
+            for (Hook hook : hooks) {
+                out.text(hook.program().path()).text(hook.program().message());
+                out.u32(Math.clamp(hook.limit().toSeconds(), 1, Integer.MAX_VALUE));
+            }
+        }
         out.text(setting.pidVariable());
         put(out, setting.variables());
     }

@@ -1,5 +1,6 @@
 package sluice.node.spool;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sluice.model.blob.BlobId;
 import sluice.model.node.NodeReport;
@@ -22,7 +23,20 @@ public sealed interface Claim {
      *
      * @param announces this is the one node of the step that says why it was stopped
      */
-    record Terms(@Nullable BlobId script, boolean announces) {
+    record Terms(@Nullable BlobId script, boolean announces, Cpus cpus) {
         public static final Terms NONE = new Terms(null, false);
+
+        public Terms(@Nullable BlobId script, boolean announces) {
+            this(script, announces, Cpus.NONE);
+        }
+
+        public Terms with(Cpus given) {
+            return new Terms(script, announces, given);
+        }
+    }
+
+    /** The machine's CPUs that the step's job was given, and those that the step keeps from the job's others. */
+    record Cpus(List<Integer> ofJob, List<Integer> keptByStep) {
+        public static final Cpus NONE = new Cpus(List.of(), List.of());
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sluice.model.blob.BlobId;
 import sluice.model.fields.BadFrame;
+import sluice.model.fields.FieldReader;
 import sluice.model.fields.FieldWriter;
 import sluice.model.step.StopCause;
 import sluice.node.protocol.Frame;
@@ -25,7 +26,7 @@ import sluice.node.protocol.Spec;
  * Only one thread at a time may ask about a step, since a lock belongs to the whole process.
  */
 public final class Spool {
-    private static final int CLAIM_VERSION = 1;
+    private static final int CLAIM_VERSION = 2;
     private static final String CLAIMS = "claims/";
     private static final String SOCKETS = "sockets/";
 
@@ -116,9 +117,12 @@ public final class Spool {
                 return new Claim.Ended(Results.ended(place.node(), place.key(), exit.fields()));
             }
             if (!held || !head.fields().text().equals(bootId)) return new Claim.Lost();
-            String script = head.fields().text();
+            FieldReader terms = head.fields();
+            String script = terms.text();
             return new Claim.Held(new Claim.Terms(
-                    script.isEmpty() ? null : new BlobId(script), head.fields().flag()));
+                    script.isEmpty() ? null : new BlobId(script),
+                    terms.flag(),
+                    new Claim.Cpus(terms.list(terms::u32), terms.list(terms::u32))));
         } catch (BadFrame | IllegalArgumentException tornByPowerLoss) {
             return new Claim.Lost();
         }
@@ -126,12 +130,16 @@ public final class Spool {
 
     private ByteBuffer head(Claim.Terms terms) {
         BlobId script = terms.script();
-        return new FieldWriter()
+        FieldWriter out = new FieldWriter()
                 .u32(CLAIM_VERSION)
                 .text(bootId)
                 .text(script == null ? "" : script.hash())
-                .flag(terms.announces())
-                .finish(Frame.CLAIM);
+                .flag(terms.announces());
+        for (List<Integer> cpus : List.of(terms.cpus().ofJob(), terms.cpus().keptByStep())) {
+            out.u32(cpus.size());
+            cpus.forEach(out::u32);
+        }
+        return out.finish(Frame.CLAIM);
     }
 
     /** Its supervisor has it locked for as long as it lives. */

@@ -1,11 +1,12 @@
-package sluice.app.machine;
+package sluice.node.hardware;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import sluice.model.gres.Gres;
@@ -14,17 +15,31 @@ import sluice.model.gres.Gres;
  * Finds NVIDIA and AMD GPUs from their drivers' files, without the vendors' libraries. Only those with a device file
  * count, since a container sees the whole host in /proc and /sys.
  */
-final class Gpus {
+public final class Gpus {
     private static final String NVIDIA = "/proc/driver/nvidia/gpus";
     private static final String AMD = "/sys/class/kfd/kfd/topology/nodes";
     private static final String UNKNOWN_TYPE = "";
+    private static final Pattern MODEL = Pattern.compile("\\b[a-z]+ ?\\d[a-z\\d]*\\b");
+
+    public enum Vendor {
+        NVIDIA,
+        AMD
+    }
+
+    /** {@code type} is empty if the driver does not tell. */
+    public record Gpu(Vendor vendor, String type, String file) {}
 
     private Gpus() {}
 
-    /** In the order of the devices, since that order gives a job its CUDA_VISIBLE_DEVICES. */
-    static List<Gres> detect(SystemFiles files) {
-        List<String> types = nvidiaTypes(files);
-        if (types.isEmpty()) types = amdTypes(files);
+    /** In the order in which the vendor's runtime numbers them. For NVIDIA that is the PCI bus's, and not the files'. */
+    public static List<Gpu> detect(SystemFiles files) {
+        List<Gpu> nvidia = nvidia(files);
+        return nvidia.isEmpty() ? amd(files) : nvidia;
+    }
+
+    /** Keeps their order, which gives a job its devices, at the price of their types if those are interleaved. */
+    public static List<Gres> asGres(List<Gpu> gpus) {
+        List<String> types = gpus.stream().map(Gpu::type).toList();
         var kinds = new ArrayList<Gres>();
         for (String type : new LinkedHashSet<>(types)) {
             int count = Collections.frequency(types, type);
@@ -35,32 +50,38 @@ final class Gpus {
         return kinds;
     }
 
-    private static List<String> nvidiaTypes(SystemFiles files) {
-        var modelByMinor = new HashMap<Long, String>();
+    private static List<Gpu> nvidia(SystemFiles files) {
+        Map<Long, String> modelByMinor = new LinkedHashMap<>();
         for (String busAddress : files.names(NVIDIA)) {
             String information = NVIDIA + "/" + busAddress + "/information";
             modelByMinor.put(
                     files.number(information, "Device Minor:"),
                     files.field(information, "Model:").orElse(""));
         }
-        return files.numbered("/dev", "nvidia").stream()
-                .map(minor -> nvidiaType(modelByMinor.getOrDefault(minor, "")))
+        List<Long> present = files.numbered("/dev", "nvidia");
+        present.forEach(minor -> modelByMinor.putIfAbsent(minor, ""));
+        modelByMinor.keySet().retainAll(present);
+        return modelByMinor.entrySet().stream()
+                .map(gpu -> new Gpu(Vendor.NVIDIA, nvidiaType(gpu.getValue()), "/dev/nvidia" + gpu.getKey()))
                 .toList();
     }
 
     /** As sites name them: "NVIDIA A100-SXM4-40GB" is a100, and "GeForce RTX 4090" is rtx4090. */
     private static String nvidiaType(String model) {
-        Matcher type = Pattern.compile("\\b[a-z]+ ?\\d[a-z\\d]*\\b").matcher(model.toLowerCase(Locale.ROOT));
+        Matcher type = MODEL.matcher(model.toLowerCase(Locale.ROOT));
         return type.find() ? type.group().replace(" ", "") : UNKNOWN_TYPE;
     }
 
-    private static List<String> amdTypes(SystemFiles files) {
+    private static List<Gpu> amd(SystemFiles files) {
         if (!files.exists("/dev/kfd")) return List.of();
         return files.numbered(AMD, "").stream()
                 .map(node -> AMD + "/" + node + "/properties")
                 .filter(properties -> files.number(properties, "simd_count ") > 0)
-                .filter(properties -> files.exists("/dev/dri/renderD" + files.number(properties, "drm_render_minor ")))
-                .map(properties -> amdType(files.number(properties, "gfx_target_version ")))
+                .map(properties -> new Gpu(
+                        Vendor.AMD,
+                        amdType(files.number(properties, "gfx_target_version ")),
+                        "/dev/dri/renderD" + files.number(properties, "drm_render_minor ")))
+                .filter(gpu -> files.exists(gpu.file()))
                 .toList();
     }
 
