@@ -37,6 +37,8 @@ import sluice.model.job.Work;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.node.NodeStatus;
+import sluice.model.node.Observation;
+import sluice.model.node.PowerOrder;
 import sluice.model.query.Outcome;
 import sluice.model.refusal.Code;
 import sluice.model.resource.Resources;
@@ -73,6 +75,7 @@ public final class Story {
 
     public final List<NodeOrder> orders = new ArrayList<>();
     public final List<Decision.Letter> letters = new ArrayList<>();
+    public final List<PowerOrder> powerOrders = new ArrayList<>();
     public Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
     private final Map<JobId, Job> jobs = new TreeMap<>();
@@ -139,6 +142,10 @@ public final class Story {
 
     public void hear(NodeReport report) {
         settle(core.hear(report, now));
+    }
+
+    public void notice(Observation observation) {
+        settle(core.notice(observation, now));
     }
 
     public NodeReport.StepEnded exitOf(String ref, int code) {
@@ -222,6 +229,7 @@ public final class Story {
         for (Event event : decision.events()) {
             if (event instanceof Event.JobChanged(Job job)) jobs.put(job.id(), job);
             if (event instanceof Event.StepChanged(Step step)) steps.put(step.key(), step);
+            if (event instanceof Event.PowerOrdered(PowerOrder order)) powerOrders.add(order);
             if (event instanceof Event.NodeChanged(NodeStatus node)) nodes.put(node.name(), node);
             if (event instanceof Event.EntrySaved(Entry entry)) entries.put(Entries.pathOf(entry), entry);
             if (event instanceof Event.EntryDeleted(Entry entry)) entries.remove(Entries.pathOf(entry));

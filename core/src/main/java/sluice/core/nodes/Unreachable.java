@@ -1,7 +1,9 @@
 package sluice.core.nodes;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.StepEnding;
 import sluice.core.state.Node;
@@ -50,11 +52,16 @@ public final class Unreachable {
 
     /** Ends the steps whose reports cannot come, and are not worth waiting for. */
     public static void settle(Turn turn) {
-        for (String name : turn.state().unreachable()) {
-            Node node = Objects.requireNonNull(turn.cluster().node(name));
-            if (node.isDown() || node.contact().reach() == Contact.Reach.DEAD) writeOff(turn, name);
-            else writeOffCancelled(turn, name);
-        }
+        int eventsBefore;
+        // The end of a job's last step on one node may start its Epilog on another.
+        do {
+            eventsBefore = turn.eventCount();
+            for (String name : turn.state().unreachable()) {
+                Node node = Objects.requireNonNull(turn.cluster().node(name));
+                if (node.isDown() || node.contact().reach() == Contact.Reach.DEAD) writeOff(turn, name);
+                else writeOffCancelled(turn, name);
+            }
+        } while (turn.eventCount() > eventsBefore);
     }
 
     static void giveUp(Turn turn, String name, String cause) {
@@ -64,23 +71,26 @@ public final class Unreachable {
     }
 
     static void writeOff(Turn turn, String node) {
-        for (Step step : Reconciling.stepsOn(turn, node)) end(turn, step, node, StopCause.LOST);
+        endAll(turn, node, StopCause.LOST, _ -> true);
     }
 
     /** A job that is to run again waits for the node, so that its attempts do not overlap. */
     private static void writeOffCancelled(Turn turn, String node) {
-        for (Step step : Reconciling.stepsOn(turn, node)) {
-            Job job = turn.cluster().job(step.key().job());
-            StopCause stop = step.stop();
-            if (job == null || stop == null) continue;
-            boolean cancelled = job.phase() instanceof Phase.Stopping stopping
+        endAll(turn, node, StopCause.CANCELLED, step -> {
+            Job job = Objects.requireNonNull(turn.cluster().job(step.key().job()));
+            return job.phase() instanceof Phase.Stopping stopping
                     ? stopping.requeueAs() == null && stopping.ending().state() == JobState.CANCELLED
-                    : CANCELLATIONS.contains(stop);
-            if (cancelled) end(turn, step, node, StopCause.CANCELLED);
-        }
+                    : step.stop() != null && CANCELLATIONS.contains(step.stop());
+        });
     }
 
-    private static void end(Turn turn, Step step, String node, StopCause cause) {
-        StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), cause));
+    /** The end of a job's last step may start its Epilog, which cannot report either. */
+    private static void endAll(Turn turn, String node, StopCause cause, Predicate<Step> chosen) {
+        List<Step> steps;
+        do {
+            steps = Reconciling.stepsOn(turn, node).stream().filter(chosen).toList();
+            steps.forEach(
+                    step -> StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), cause)));
+        } while (!steps.isEmpty());
     }
 }
