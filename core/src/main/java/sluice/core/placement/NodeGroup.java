@@ -3,6 +3,7 @@ package sluice.core.placement;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import sluice.model.config.NodeConfig;
+import sluice.model.resource.GresRequest;
 
 /** Some positions of a {@link NodeTable}, as bits in blocks of 64. Immutable, and compared by identity. */
 public final class NodeGroup {
@@ -11,6 +12,9 @@ public final class NodeGroup {
     private final NodeTable table;
     private final long[] blocks;
     private int size;
+    private long cpus;
+    private long memoryMiB;
+    private long gpus;
     private long mostCpus;
     private long mostMemoryMiB;
     private long leastMemoryMiB = Long.MAX_VALUE;
@@ -27,6 +31,24 @@ public final class NodeGroup {
 
     public int size() {
         return size;
+    }
+
+    /** Summed over its nodes, as are {@link #memoryMiB} and {@link #gpus}. */
+    public long cpus() {
+        return cpus;
+    }
+
+    public long memoryMiB() {
+        return memoryMiB;
+    }
+
+    public long gpus() {
+        return gpus;
+    }
+
+    public boolean overlaps(NodeGroup other) {
+        for (int block = 0; block < blocks.length; block++) if ((blocks[block] & other.blocks[block]) != 0) return true;
+        return false;
     }
 
     public boolean contains(int position) {
@@ -55,6 +77,9 @@ public final class NodeGroup {
         blocks[position / BLOCK] |= 1L << position;
         NodeConfig node = table.node(position);
         size++;
+        cpus += node.usableCpus();
+        memoryMiB += node.usableMemoryMiB();
+        gpus += GresRequest.gpus(node.gres());
         mostCpus = Math.max(mostCpus, node.usableCpus());
         mostMemoryMiB = Math.max(mostMemoryMiB, node.usableMemoryMiB());
         leastMemoryMiB = Math.min(leastMemoryMiB, node.usableMemoryMiB());

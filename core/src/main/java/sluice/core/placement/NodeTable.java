@@ -77,6 +77,17 @@ public final class NodeTable {
         return new NodeGroup(this, names.stream().mapToInt(this::position).filter(position -> position >= 0));
     }
 
+    /** The nodes of any of these partitions. */
+    public NodeGroup ofPartitions(List<String> names) {
+        if (groups.size() > MAX_GROUPS) groups.clear();
+        return groups.computeIfAbsent(
+                names,
+                _ -> group(config.partitions().stream()
+                        .filter(partition -> names.contains(partition.name()))
+                        .flatMap(partition -> partition.nodes().stream())
+                        .toList()));
+    }
+
     /** Its place in the configuration, which is the order of a job's nodes. */
     int configuredAt(int position) {
         return configuredAt[position];

@@ -16,7 +16,7 @@ record Expectation(double seconds, double urgency) {
     private static final double LEAST_RUN_SECONDS = 10;
 
     /** What stands in for the limit of a job without one. */
-    private static final double OPEN_LIMIT_SECONDS = 86_400;
+    private static final double OPEN_LIMIT_SECONDS = 7200;
 
     /** The weights are relative to that of the user's last run, if it was of a job just like this. */
     private static final double LIMIT_WEIGHT = 0.2;

@@ -1,11 +1,8 @@
 package sluice.core.schedule;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -14,7 +11,6 @@ import sluice.core.state.Line;
 import sluice.core.state.Place;
 import sluice.core.state.ReadyQueue;
 import sluice.model.job.Job;
-import sluice.model.job.JobId;
 
 /** The order in which a pass tries jobs: the queue's, but for what the {@link Policy} changes at its front. */
 final class Candidates {
@@ -74,19 +70,11 @@ final class Candidates {
         if (next != null && !pick(next)) walk.add(next);
     }
 
-    List<Place> overtakers() {
-        var firsts = new ArrayList<Job>();
-        Map<JobId, Place> places = new HashMap<>();
-        for (Iterator<Place> all = ready.firstsAfter(null); all.hasNext() && firsts.size() < MAX_REORDERED; ) {
-            Place place = all.next();
-            firsts.add(place.job());
-            if (worthTrying.test(place.line())) places.put(place.job().id(), place);
-        }
-        if (places.isEmpty()) return List.of();
-        return policy.overtakers(firsts).stream()
-                .map(job -> places.get(job.id()))
-                .filter(Objects::nonNull)
-                .toList();
+    List<Place> overtakers(Predicate<Place> waitsForRoom) {
+        var firsts = new ArrayList<Place>();
+        for (Iterator<Place> all = ready.firstsAfter(null); all.hasNext() && firsts.size() < MAX_REORDERED; )
+            firsts.add(all.next());
+        return policy.overtakers(firsts, place -> worthTrying.test(place.line()), waitsForRoom);
     }
 
     /** To be called once every reservation is made. Returns whether the order has changed. */

@@ -38,7 +38,7 @@ public final class Forecast {
     Forecast(Plan plan, ReadyQueue ready) {
         made = plan.now();
         var fitter = new Fitter(plan);
-        var reserver = new Reserver(fitter, ready, Policy.of(plan.cluster(), made), DEPTH);
+        var reserver = new Reserver(fitter, ready, Policy.of(plan, ready.ranks()), DEPTH);
         boolean reserving = true;
         for (Place place = reserver.peek();
                 place != null && (reserving || reserver.hasNewJobs());

@@ -130,7 +130,7 @@ public final class Inquiry {
         booked = ahead;
         plan.clearBookings();
         if (ahead == Ahead.NOBODY) return;
-        Policy policy = Policy.of(plan.cluster(), plan.now());
+        Policy policy = Policy.of(plan, ready.ranks());
         var reserver = new Reserver(fitter, ready, policy, ahead == Ahead.EVERYBODY ? Forecast.DEPTH : 0);
         for (Place next = reserver.peek(); next != null && isAhead(next); next = reserver.peek()) reserver.step();
     }

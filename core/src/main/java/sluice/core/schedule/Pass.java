@@ -53,7 +53,7 @@ final class Pass {
         this.plan = plan;
         plan.clearBookings();
         begun = plan.now();
-        policy = Policy.of(plan.cluster(), begun);
+        policy = Policy.of(plan, ready.ranks());
         preemptor = Preemptor.of(plan.cluster(), begun);
         fitter = new Fitter(plan);
         reserver = new Reserver(fitter, ready, policy, 0);
@@ -110,7 +110,7 @@ final class Pass {
         while (!overtakingDone && plan.freeCpus() > 0) {
             if (starts >= MAX_STARTS) return false;
             overtakingDone = true;
-            for (Place place : candidates.overtakers()) {
+            for (Place place : candidates.overtakers(each -> unblocked(each) != null)) {
                 List<Request> requests = mayFit(place.line()) ? unblocked(place) : null;
                 List<Slot> slots = requests == null ? null : fitter.fitNow(requests);
                 if (requests == null || slots == null || fitter.blocking(requests, slots) != null) continue;

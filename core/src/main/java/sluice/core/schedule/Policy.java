@@ -1,20 +1,26 @@
 package sluice.core.schedule;
 
-import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import sluice.core.plan.Plan;
+import sluice.core.priority.Ranks;
+import sluice.core.responsive.Responsive;
+import sluice.core.state.Place;
 import sluice.core.state.Snapshot;
 import sluice.model.config.Scheduling;
 import sluice.model.job.Job;
 
 /** Which waiting jobs get reservations, and in what order the others are tried. One is made for each pass. */
 public interface Policy {
-    static Policy of(Snapshot cluster, Instant now) {
+    static Policy of(Plan plan, Ranks ranks) {
+        Snapshot cluster = plan.cluster();
         Scheduling scheduling = cluster.config().scheduling();
         if (!cluster.config().backfill()) return new Easy();
         return switch (scheduling.policy()) {
-            case EASY, RESPONSIVE -> new Easy();
+            case EASY -> new Easy();
+            case RESPONSIVE -> new Responsive(cluster, plan.table(), ranks, plan.now());
             case CONSERVATIVE -> new Conservative(scheduling.depth());
         };
     }
@@ -36,8 +42,11 @@ public interface Policy {
     /**
      * Jobs that start ahead of their turn if they fit now, before any reservation is made, in the order in which to try
      * them. It picks from the lines' first jobs, which come in the queue's order, and is asked again after each start.
+     *
+     * @param mayFit false for most jobs that do not fit now
+     * @param waitsForRoom false for a job that something else holds back, such as a limit
      */
-    default List<Job> overtakers(List<Job> firsts) {
+    default List<Place> overtakers(List<Place> firsts, Predicate<Place> mayFit, Predicate<Place> waitsForRoom) {
         return List.of();
     }
 
