@@ -7,6 +7,7 @@ import sluice.core.placement.NodeGroup;
 import sluice.core.placement.NodeTable;
 import sluice.core.priority.Ranks;
 import sluice.core.state.Snapshot;
+import sluice.model.config.PriorityConfig;
 import sluice.model.job.Job;
 import sluice.model.resource.Resources;
 import sluice.model.resource.Totals;
@@ -25,9 +26,9 @@ record Contender(NodeGroup nodes, double share, Expectation expectation, double 
     static Contender of(Job job, Snapshot cluster, NodeTable table, Ranks ranks, Instant now) {
         List<String> partitions = job.spec().partitions();
         NodeGroup nodes = table.ofPartitions(partitions);
-        double age = cluster.config().priority().isWeighted()
-                ? ranks.parts(job, partitions.getFirst()).age()
-                : 0;
+        PriorityConfig weights = cluster.config().priority();
+        double age =
+                weights.isWeighted() ? ranks.parts(job, partitions.getFirst()).age() * (double) weights.ageWeight() : 0;
         Instant since = Objects.requireNonNullElse(job.eligible(), job.submitted());
         return new Contender(
                 nodes,

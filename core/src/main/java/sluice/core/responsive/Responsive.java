@@ -80,7 +80,9 @@ public final class Responsive implements Policy {
         var chosen = new ArrayList<Place>();
         for (Place place : firsts) {
             List<String> partitions = place.job().spec().partitions();
-            if (!withFront.contains(partitions) && waitsForRoom.test(place)) {
+            // The nodes of an advance reservation are closed to others already, and it may be weeks away.
+            boolean booked = place.job().spec().labels().reservation() != null;
+            if (!booked && !withFront.contains(partitions) && waitsForRoom.test(place)) {
                 withFront.add(partitions);
                 fronts.add(front(place));
             }
