@@ -37,7 +37,7 @@ final class PartitionJson {
             json.number("total", nodes.stream().mapToLong(NodeConfig::cpus).sum());
         });
         json.object("tres", () -> {
-            json.emptyTexts("billing_weights");
+            json.text("billing_weights", partition.billingWeightsText());
             json.text("configured", Tres.ofNodes(nodes));
         });
         json.object("defaults", () -> {

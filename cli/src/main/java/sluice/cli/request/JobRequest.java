@@ -197,7 +197,9 @@ public final class JobRequest {
     }
 
     public boolean append() {
-        return append;
+        return has("open-mode")
+                ? append
+                : context.cluster().config().commandDefaults().appendOutput();
     }
 
     /** How long --immediate waits: 0 if it was not given, and 1 for not at all. */

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 import sluice.api.SlurmVersion;
 import sluice.cli.table.Viewing;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.Liveness;
 import sluice.model.config.NodeConfig;
+import sluice.model.config.Partition;
 import sluice.model.gres.Licence;
 import sluice.model.time.TimeLimit;
 
@@ -27,8 +29,6 @@ final class ShowCluster {
             "AccountingStoreFlags", "job_comment,job_env,job_extra,job_script",
             "JobFileAppend", "0",
             "KillOnBadExit", "0",
-            "PreemptMode", "OFF",
-            "PriorityType", "priority/basic",
             "PrivateData", "none",
             "PropagateResourceLimits", "ALL",
             "SLURM_VERSION", SlurmVersion.RELEASE);
@@ -82,6 +82,22 @@ final class ShowCluster {
                 config.overTimeLimit().equals(TimeLimit.UNLIMITED.duration())
                         ? "UNLIMITED"
                         : config.overTimeLimit().toMinutes() + " min");
+        values.put("PreemptMode", config.preemption().describe(Partition.named("")));
+        values.put("PreemptType", "preempt/" + lowerCase(config.preemption().type()));
+        values.put(
+                "PriorityType",
+                config.settings()
+                        .getOrDefault(
+                                "PriorityType",
+                                config.priority().isWeighted() ? "priority/multifactor" : "priority/basic"));
+        values.put(
+                "ReturnToService",
+                Integer.toString(List.of(Liveness.Return.values())
+                        .indexOf(config.liveness().returnToService())));
+        values.put("SchedulerPolicy", lowerCase(config.scheduling().policy()));
+        values.put("SchedulerTimeSlice", config.preemption().timeSlice().toSeconds() + " sec");
+        values.put("SlurmdTimeout", config.liveness().timeout().toSeconds() + " sec");
+        values.put("UnkillableStepTimeout", config.hooks().unkillableTimeout().toSeconds() + " sec");
         values.put("SchedulerType", config.backfill() ? "sched/backfill" : "sched/builtin");
         values.put("SelectType", config.wholeNodes() ? "select/linear" : "select/cons_tres");
         values.put(
@@ -90,6 +106,10 @@ final class ShowCluster {
                         .getOrDefault("SelectTypeParameters", config.memoryConsumable() ? "CR_CPU_Memory" : "CR_CPU")
                         .toUpperCase(Locale.ROOT));
         return values;
+    }
+
+    private static String lowerCase(Enum<?> choice) {
+        return choice.name().toLowerCase(Locale.ROOT);
     }
 
     private static String listOrNull(Collection<?> items) {

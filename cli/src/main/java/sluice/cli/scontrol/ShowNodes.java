@@ -128,7 +128,8 @@ final class ShowNodes {
                 .and("QoS", Objects.toString(partition.qos(), "N/A"))
                 .line("DefaultTime", Objects.toString(partition.defaultTime(), "NONE"))
                 .and("DisableRootJobs", yesOrNo(config.access().disableRootJobs()))
-                .andText("ExclusiveUser=NO ExclusiveTopo=NO")
+                .and("ExclusiveUser", yesOrNo(partition.exclusiveUser()))
+                .andText("ExclusiveTopo=NO")
                 .and("GraceTime", partition.graceTime().toSeconds())
                 .and("Hidden", yesOrNo(partition.hidden()))
                 .line(
@@ -151,10 +152,15 @@ final class ShowNodes {
                 .and("TotalCPUs", nodes.stream().mapToLong(NodeConfig::cpus).sum())
                 .and("TotalNodes", nodes.size())
                 .and("SelectTypeParameters", "NONE")
-                .line("JobDefaults", null)
+                .line(
+                        "JobDefaults",
+                        partition.defaultCpusPerGpu() == 0 ? null : "DefCpuPerGPU=" + partition.defaultCpusPerGpu())
                 .line(memoryKey("Def", partition.defaultMemory()), memoryValue(partition.defaultMemory()))
                 .and(memoryKey("Max", partition.maxMemory()), memoryValue(partition.maxMemory()))
-                .line("TRES", nodes.isEmpty() ? null : Tres.ofNodes(nodes));
+                .line("TRES", nodes.isEmpty() ? null : Tres.ofNodes(nodes))
+                .lineIfSet(
+                        "TRESBillingWeights",
+                        partition.billingWeights().isEmpty() ? null : partition.billingWeightsText());
     }
 
     private static String admitted(String what, List<String> allowed, List<String> denied) {

@@ -31,7 +31,8 @@ public final class Srun implements UserCommand {
 
     @Override
     public int run(Context context) {
-        List<SrunSettings> parts = SrunLine.read(context);
+        List<SrunSettings> parts =
+                SrunLine.read(context, context.cluster().config().commandDefaults());
         SrunSettings first = parts.getFirst();
         if (first.request.testOnly()) {
             TestOnly.report(first.request, () -> first.request.component(first.name(), new Work.Interactive(true)));

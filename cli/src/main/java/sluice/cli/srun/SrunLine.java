@@ -15,6 +15,7 @@ import sluice.cli.request.Components;
 import sluice.cli.request.Values;
 import sluice.cli.terminal.Invocation;
 import sluice.model.array.IndexSet;
+import sluice.model.config.CommandDefaults;
 import sluice.model.environment.JobVariables;
 import sluice.model.job.JobRef;
 import sluice.model.text.Digits;
@@ -31,7 +32,7 @@ final class SrunLine {
 
     private SrunLine() {}
 
-    static List<SrunSettings> read(Context context) {
+    static List<SrunSettings> read(Context context, CommandDefaults site) {
         Invocation invocation = context.invocation();
         List<OptionTable.Scanned<SrunSettings>> components = Components.split(invocation.arguments()).stream()
                 .map(words -> SrunOptions.TABLE.scan(words, OptionTable.Operands.LAST))
@@ -52,7 +53,7 @@ final class SrunLine {
                                         job.equals(surrounding),
                                         parts.get(index).hetGroup())),
                 parts.stream().map(Part::options).toList(),
-                () -> new SrunSettings(context),
+                () -> new SrunSettings(context, site),
                 settings -> settings.request);
         for (int index = 0; index < steps.size(); index++) {
             SrunSettings step = steps.get(index);

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.cli.command.Context;
 import sluice.cli.request.JobRequest;
 import sluice.cli.request.Submitter;
+import sluice.model.config.CommandDefaults;
 import sluice.model.job.JobRef;
 import sluice.model.step.CpuBinding;
 import sluice.model.step.Mpi;
@@ -69,7 +70,11 @@ final class SrunSettings {
     @Nullable
     String broadcastTo;
 
-    SrunSettings(Context context) {
+    SrunSettings(Context context, CommandDefaults site) {
+        killOnBadExit = site.killOnBadExit();
+        waitSeconds = site.waitSeconds();
+        prolog = site.srunProlog();
+        epilog = site.srunEpilog();
         request = new JobRequest(context, Submitter.SRUN);
     }
 

@@ -40,7 +40,7 @@ public final class Mailer implements AutoCloseable {
     }
 
     public void post(Decision.Letter letter, Instant now) {
-        Message.of(letter, config.get().name(), now).ifPresent(message -> sender.execute(() -> send(message)));
+        Message.of(letter, config.get(), now).ifPresent(message -> sender.execute(() -> send(message)));
     }
 
     @Override

@@ -8,7 +8,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import sluice.core.state.Decision;
+import sluice.model.config.ClusterConfig;
 import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobState;
@@ -23,7 +26,8 @@ record Message(String recipient, String subject, Map<String, String> variables) 
     private static final Pattern ADDRESS = Pattern.compile(" *\\w[\\w.+%=@-]* *");
 
     /** Empty if the job did not ask to hear of this. */
-    static Optional<Message> of(Decision.Letter letter, String cluster, Instant now) {
+    static Optional<Message> of(Decision.Letter letter, ClusterConfig config, Instant now) {
+        String cluster = config.name();
         Job job = letter.job();
         Set<Mail.Type> wanted = job.spec().mail().types();
         Mail.Type type = letter.type();
@@ -32,8 +36,10 @@ record Message(String recipient, String subject, Map<String, String> variables) 
                     ? Mail.Type.TIME_LIMIT
                     : Mail.Type.END;
         }
-        String recipient = Objects.requireNonNullElse(
-                job.spec().mail().recipient(), job.owner().name());
+        String recipient = qualified(
+                Objects.requireNonNullElse(
+                        job.spec().mail().recipient(), job.owner().name()),
+                config.mailDomain());
         if (!wanted.contains(type) || !Text.split(recipient, ',').stream().allMatch(ADDRESS.asMatchPredicate()))
             return Optional.empty();
         String word = word(type);
@@ -79,6 +85,13 @@ record Message(String recipient, String subject, Map<String, String> variables) 
             return ", Run time " + ran + ", " + ending.state() + ", ExitCode "
                     + ending.exit().code();
         return letter.job().run() == null ? "" : ", Run time " + ran;
+    }
+
+    private static String qualified(String recipients, @Nullable String domain) {
+        if (domain == null) return recipients;
+        return Text.split(recipients, ',').stream()
+                .map(name -> name.contains("@") ? name : name.strip() + "@" + domain)
+                .collect(Collectors.joining(","));
     }
 
     private static String word(Mail.Type type) {

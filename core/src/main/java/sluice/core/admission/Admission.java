@@ -65,7 +65,10 @@ public final class Admission {
                     "Check the number.");
         }
 
-        Resources resources = withMemory(spec.resources(), partitions.getFirst(), config);
+        Resources resources = withMemory(
+                PartitionDefaults.apply(spec.resources(), partitions.getFirst(), config),
+                partitions.getFirst(),
+                config);
         Job admitted = job.withLeastNodes(
                         new Feasibility(cluster, turn.state().nodeTable(), partitions).leastNodes(resources))
                 .withSpec(spec.withPartitions(

@@ -110,7 +110,9 @@ final class NodeHooks {
                 .withReason(Reason.LAUNCH_FAILURE)
                 .withFailedNode(node)
                 .withCause("The Prolog failed on " + node + ": " + failure + ".");
-        Hold hold = turn.config().hooks().holdAfterPrologFailure() ? Hold.REQUEUE : Hold.NONE;
+        Hold hold = turn.config().hooks().holdAfterPrologFailure()
+                ? Hold.REQUEUE
+                : turn.config().requeueing().afterFailedLaunch(job.restarts());
         Stopping.stop(turn, job, ending, StopCause.NODE_FAILURE, again ? hold : null);
     }
 

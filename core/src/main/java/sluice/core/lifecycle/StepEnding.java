@@ -23,9 +23,6 @@ import sluice.model.step.StopCause;
 
 /** Takes a node's word that a step has ended there. A repeated report changes nothing, and is acknowledged again. */
 public final class StepEnding {
-    /** A job that keeps killing its own supervisor would otherwise run for ever. */
-    private static final int MAX_RESTARTS_AFTER_LOSS = 5;
-
     private StepEnding() {}
 
     public static void record(Turn turn, NodeReport.StepEnded report) {
@@ -65,7 +62,8 @@ public final class StepEnding {
     }
 
     static void loseWithItsSupervisor(Turn turn, Job job, String node) {
-        Hold hold = job.restarts() < MAX_RESTARTS_AFTER_LOSS ? Hold.NONE : Hold.REQUEUE;
+        // A job that keeps killing its own supervisor would otherwise run for ever.
+        Hold hold = turn.config().requeueing().afterFailedLaunch(job.restarts());
         Stopping.lose(turn, job, node, "Its supervisor on " + node + " was ended from outside.", hold);
     }
 
@@ -125,7 +123,9 @@ public final class StepEnding {
         } else if (wasLost(report)) {
             loseWithItsSupervisor(turn, job, report.node());
         } else {
-            Stopping.stop(turn, job, own, StopCause.JOB_ENDED, null);
+            Hold again = report.failure() == null ? turn.config().requeueing().afterExit(report.exit()) : null;
+            Stopping.stop(
+                    turn, job, again == null ? own : own.withState(JobState.REQUEUED), StopCause.JOB_ENDED, again);
         }
     }
 

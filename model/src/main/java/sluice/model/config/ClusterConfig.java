@@ -49,6 +49,10 @@ public record ClusterConfig(
         Mpi mpiDefault,
         Set<String> gresTypes,
         List<Licence> licences,
+        @Nullable String mailDomain,
+        int defaultCpusPerGpu,
+        CommandDefaults commandDefaults,
+        Requeueing requeueing,
         Hooks hooks,
         Confinement confinement,
         Power power,
@@ -79,6 +83,8 @@ public record ClusterConfig(
             .mpiDefault(Mpi.AUTO)
             .gresTypes(Set.of())
             .licences(List.of())
+            .commandDefaults(CommandDefaults.NONE)
+            .requeueing(Requeueing.DEFAULTS)
             .hooks(Hooks.NONE)
             .confinement(Confinement.NONE)
             .power(Power.OFF)

@@ -15,6 +15,19 @@ import sluice.model.time.Durations;
 final class ClusterKeys {
     private static final int MAX_FIRST_JOB_ID = 67_108_863;
 
+    private static final String CONTROLLER_TUNING = """
+            allow_user_triggers cloud_dns cloud_reg_addrs conmgr_max_connections conmgr_threads conmgr_use_poll
+            disable_triggers enable_async_reply enable_configless enable_expedited_requeue enable_job_state_cache
+            enable_rpc_queue enable_stepmgr max_dbd_msg_action max_powered_nodes no_quick_restart node_reg_mem_percent
+            power_save_interval power_save_min_interval preempt_send_user_signal reboot_from_controller
+            reconfig_on_restart rl_bucket_size rl_enable rl_log_freq rl_refill_period rl_refill_rate rl_table_size
+            user_resv_delete validate_nodeaddr_threads
+            """;
+    private static final String AGENT_TUNING = """
+            allow_ecores conmgr_max_connections conmgr_threads contain_spank l3cache_as_socket numa_node_as_socket
+            shutdown_on_reboot
+            """;
+
     private static final KeyTable<Liveness> LIVENESS = new KeyTable<Liveness>("")
             .honour("SlurmdTimeout", (l, v) -> l.withTimeout(Values.seconds(v)))
             .honour(
@@ -35,7 +48,7 @@ final class ClusterKeys {
             .honour("JobAcctGatherFrequency", ClusterKeys::sampling)
             .honour("JobRequeue", (c, v) -> c.withRequeueByDefault(Values.yes(v)))
             .honour("KillWait", (c, v) -> c.withKillWait(Values.seconds(v)))
-            .honour("Licenses", (c, v) -> c.withLicences(Licence.parseList(v)))
+            .honour("Licenses", (c, v) -> c.withLicences(Licence.parseList(v.replace('*', ':'))))
             .honour("MailProg", (c, v) -> c.withMailProgram(v.isEmpty() ? null : v))
             .honour("MaxArraySize", (c, v) -> c.withMaxArraySize(Values.number(v, 0, ArraySpec.MAX_INDEX + 1)))
             .honour("MaxMemPerCPU", (c, v) -> c.withMaxMemory(Values.memory(c.maxMemory(), Scope.CPU, v)))
@@ -43,6 +56,21 @@ final class ClusterKeys {
             .honour("MinJobAge", (c, v) -> c.withMinJobAge(Values.seconds(v)))
             .honour("MpiDefault", ClusterKeys::mpi)
             .honour("OverTimeLimit", (c, v) -> c.withOverTimeLimit(Durations.parse(v)))
+            .honour("MailDomain", (c, v) -> c.withMailDomain(v.isEmpty() ? null : v))
+            .honour("DefCpuPerGPU", (c, v) -> c.withDefaultCpusPerGpu(Values.number(v, 0, NodeLine.MAX_CPUS)))
+            .flags(
+                    "SlurmctldParameters",
+                    flags -> flags.honourAsWritten("idle_on_node_suspend").needless(CONTROLLER_TUNING))
+            .flags(
+                    "SlurmdParameters",
+                    flags -> flags.honourAsWritten("config_overrides").needless(AGENT_TUNING))
+            .flags(
+                    "ReconfigFlags",
+                    flags -> flags.honourAsWritten("KeepPartInfo")
+                            .needless("KeepPowerSaveSettings")
+                            .unsupported("KeepPartState KeepNodeStateFuture"))
+            .part(JobKeys.COMMANDS, ClusterConfig::commandDefaults, ClusterConfig::withCommandDefaults)
+            .part(JobKeys.REQUEUEING, ClusterConfig::requeueing, ClusterConfig::withRequeueing)
             .honour("EventBackend", (c, v) -> c.withNetwork(network(v)))
             .part(LIVENESS, ClusterConfig::liveness, ClusterConfig::withLiveness)
             .part(SchedulerKeys.TABLE, c -> c, (_, c) -> c)
@@ -57,32 +85,35 @@ final class ClusterKeys {
                     AccountingStorageParameters AccountingStoragePass AccountingStoragePort AccountingStorageTRES
                     AccountingStorageType AccountingStorageUser AccountingStoreFlags AccountingStoreJobComment
                     AcctGatherNodeFreq AllowSpecResourcesUsage AuthAltParameters AuthAltTypes AuthInfo AuthType
-                    BatchStartTimeout BcastExclude BcastParameters CacheGroups CertmgrParameters CertmgrType
-                    CommunicationParameters CompleteWait ControlAddr ControlMachine CpuFreqGovernors CredType CryptoType
-                    DataParserParameters DebugFlags DefaultStorageHost DefaultStorageLoc DefaultStoragePass
-                    DefaultStoragePort DefaultStorageType DefaultStorageUser EioTimeout EpilogMsgTime FastSchedule
-                    FederationParameters GetEnvTimeout GpuFreqDef GroupUpdateForce GroupUpdateTime HashPlugin
-                    JobAcctGatherType JobCheckpointDir JobCompHost JobCompParams JobCompPass JobCompPort JobCompUser
-                    JobCredentialPrivateKey JobCredentialPublicCertificate KeepAliveTime LaunchType LogTimeFormat
-                    MaxDBDMsgs MaxJobCount MaxJobId MaxNodeCount MaxStepCount MaxTasksPerNode MCSParameters
-                    MessageTimeout MpiParams MsgAggregationParams PluginDir PrEpParameters
-                    PriorityParameters PrioritySiteFactorParameters ProctrackType ReconfigFlags RoutePlugin
-                    SbcastParameters SchedulerPort SchedulerRootFilter SlurmctldAddr SlurmctldDebug SlurmctldHost
-                    SlurmctldLogFile SlurmctldParameters SlurmctldPidFile SlurmctldPort SlurmctldSyslogDebug
-                    SlurmctldTimeout SlurmdDebug SlurmdLogFile SlurmdParameters SlurmdPidFile SlurmdPort SlurmdSpoolDir
-                    SlurmdSyslogDebug SlurmdUser SlurmSchedLogFile SlurmSchedLogLevel SrunPortRange StateSaveLocation
-                    SwitchParameters TCPTimeout TLSParameters TLSType TmpFS TopologyParam TreeWidth X11Parameters
+                    BatchStartTimeout BcastExclude BcastParameters CacheGroups CertgenParameters CertgenType
+                    CertmgrParameters CertmgrType ChosLoc CommunicationParameters CompleteWait ControlAddr
+                    ControlMachine CpuFreqGovernors CredType CryptoType DataParserParameters DebugFlags
+                    DefaultStorageHost DefaultStorageLoc DefaultStoragePass DefaultStoragePort DefaultStorageType
+                    DefaultStorageUser DynAllocPort EioTimeout EnvCacheTimeout EpilogMsgTime FastSchedule
+                    FederationParameters GetEnvTimeout GpuFreqDef GroupUpdateForce GroupUpdateTime HashBase HashPlugin
+                    HeartbeatInterval HttpParserType JobAcctFrequency JobAcctGatherType JobAcctLogFile JobAcctType
+                    JobCheckpointDir JobCompHost JobCompParams JobCompPass JobCompPort JobCompUser
+                    JobCredentialPrivateKey JobCredentialPublicCertificate KeepAliveTime KillTree LaunchType
+                    LicenseParameters LogTimeFormat MaxDBDMsgs MaxJobCount MaxJobId MaxNodeCount MaxStepCount
+                    MaxTasksPerNode MCSParameters MessageTimeout MpichGmDirectSupport MpiParams MsgAggregationParams
+                    PluginDir PrEpParameters PriorityParameters PrioritySiteFactorParameters ProctrackType RoutePlugin
+                    SbcastParameters SchedulerAuth SchedulerPort SchedulerRootFilter SlurmctldAddr SlurmctldDebug
+                    SlurmctldHost SlurmctldLogFile SlurmctldPidFile SlurmctldPlugstackParameters SlurmctldPort
+                    SlurmctldSyslogDebug SlurmctldTimeout SlurmdDebug SlurmdLogFile SlurmdPidFile SlurmdPort
+                    SlurmdSpoolDir SlurmdSyslogDebug SlurmdUser SlurmSchedLogFile SlurmSchedLogLevel SrunIOTimeout
+                    SrunPortRange StateSaveLocation SwitchParameters TCPTimeout TLSParameters TLSType TmpFS
+                    TopologyParam TreeWidth UrlParserType UseCPUSets X11Parameters
                     """)
             .unsupported("""
                     AcctGatherEnergyType AcctGatherFilesystemType AcctGatherInfinibandType AcctGatherInterconnectType
-                    AcctGatherProfileType BackupAddr BackupController BurstBufferType CheckpointType CliFilterPlugins
-                    CoreSpecPlugin CpuFreqDef DefCpuPerGPU ExtSensorsFreq ExtSensorsType FairShareDampeningFactor=1
-                    InactiveLimit InteractiveStepOptions JobContainerType JobFileAppend JobSubmitPlugins KillOnBadExit
-                    LaunchParameters Layouts MailDomain MaxBatchRequeue MCSPlugin NodeFeaturesPlugins PlugStackConfig
+                    AcctGatherProfileType BackupAddr BackupController BurstBufferType CheckpointType CliFilterParameters
+                    CliFilterPlugins CoreSpecPlugin CpuFreqDef ExtSensorsFreq ExtSensorsType FairShareDampeningFactor=1
+                    InactiveLimit InteractiveStepOptions JobContainerType JobSubmitPlugins LaunchParameters Layouts
+                    MaxMemPerTask MCSPlugin MetricsType NamespaceType NodeFeaturesPlugins PlugStackConfig
                     PowerParameters PowerPlugin PrEpPlugins=prep/script PrioritySiteFactorPlugin PropagatePrioProcess
-                    RebootProgram RequeueExit RequeueExitHold ResvEpilog ResvProlog SallocDefaultCommand ScronParameters
-                    SlurmctldPlugstack SlurmctldPrimaryOffProg SlurmctldPrimaryOnProg SrunEpilog SrunProlog SwitchType
-                    TaskPluginParam TrackWCKey UsePAM VSizeFactor WaitTime
+                    RebootProgram ResvEpilog ResvProlog SallocDefaultCommand ScronParameters SlurmctldPlugstack
+                    SlurmctldPrimaryOffProg SlurmctldPrimaryOnProg SlurmdPlugstack SwitchType TaskPluginParam TrackWCKey
+                    UsePAM VSizeFactor
                     """);
 
     private ClusterKeys() {}
@@ -114,7 +145,6 @@ final class ClusterKeys {
     }
 
     private static ClusterConfig mpi(ClusterConfig config, String value) {
-        return config.withMpiDefault(
-                Mpi.named(value).orElseThrow(() -> Values.notOneOf(value, "auto, none, pmi2 or pmix")));
+        return config.withMpiDefault(Mpi.named(value).orElseThrow(() -> KeyTable.notSupported("MpiDefault=" + value)));
     }
 }

@@ -5,6 +5,17 @@ import java.util.function.UnaryOperator;
 
 /** Warns of settings that are each well formed, but together do not do what they seem to. */
 final class Coherence {
+    private static final List<String> PROGRAMS = List.of(
+            "Prolog",
+            "Epilog",
+            "PrologSlurmctld",
+            "EpilogSlurmctld",
+            "HealthCheckProgram",
+            "UnkillableStepProgram",
+            "SuspendProgram",
+            "ResumeProgram",
+            "ResumeFailProgram");
+
     private final ClusterConfig config;
     private final Findings findings;
     private final UnaryOperator<String> placeOfKey;
@@ -33,6 +44,11 @@ final class Coherence {
     }
 
     private void hooks() {
+        for (String key : PROGRAMS) {
+            String program = config.settings().getOrDefault(key, "");
+            if (!program.isEmpty() && !program.startsWith("/"))
+                warn(key, key + " is not an absolute path, so it will fail.", "Start it with /.");
+        }
         HealthCheck health = config.hooks().healthCheck();
         if (health.program() != null && health.interval().isZero()) {
             warn("HealthCheckProgram", "HealthCheckProgram never runs.", "Set HealthCheckInterval to some seconds.");

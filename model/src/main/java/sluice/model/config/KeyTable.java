@@ -48,6 +48,11 @@ final class KeyTable<T> {
         return add(new Key<>(name, true, effect, null));
     }
 
+    /** For what its user reads from {@link ClusterConfig#settings}. */
+    KeyTable<T> honourAsWritten(String name) {
+        return honour(name, (target, _) -> target);
+    }
+
     /** A key whose value is {@code flag,flag=value,...}; each flag is judged by itself. */
     KeyTable<T> flags(String name, UnaryOperator<KeyTable<T>> filling) {
         KeyTable<T> flags = filling.apply(new KeyTable<>("a flag of " + name));
@@ -155,6 +160,7 @@ final class KeyTable<T> {
         }
         T result = start;
         for (String flag : Text.split(list, ',')) {
+            if (flag.isBlank()) continue;
             String[] parts = flag.strip().split("=", 2);
             result = read(result, new Setting(parts[0], parts.length == 2 ? parts[1] : SET), owner, findings);
         }

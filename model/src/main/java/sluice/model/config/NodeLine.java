@@ -40,7 +40,7 @@ record NodeLine(
         String state,
         @Nullable String reason)
         implements NodeLineBuilder.With {
-    private static final int MAX_CPUS = 65_533;
+    static final int MAX_CPUS = 65_533;
     static final String NOT_CONSUMED = ":no_consume";
 
     private static final Set<String> IN_SERVICE = Set.of("UNKNOWN", "IDLE", "UP", "CLOUD");
@@ -70,7 +70,7 @@ record NodeLine(
             .honour("TmpDisk", (n, v) -> n.withTmpDiskMiB(Sizes.parseMiB(v)))
             .honour("Weight", (n, v) -> n.withWeight(weight(v)))
             .needless("BcastAddr Port")
-            .unsupported("CpuBind CpuSpecList RestrictedCoresPerGPU Topology TRESWeights");
+            .unsupported("CpuBind CpuSpecList Parameters RestrictedCoresPerGPU Topology TRESWeights");
 
     /** One node for each name. A CPU count that fits no level of the hardware gives way to the hardware's, as in Slurm. */
     List<NodeConfig> nodes(List<String> names, Findings findings) {

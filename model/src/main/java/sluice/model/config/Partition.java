@@ -1,10 +1,12 @@
 package sluice.model.config;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sluice.model.size.Memory;
 import sluice.model.time.TimeLimit;
@@ -18,6 +20,7 @@ import sluice.model.time.TimeLimit;
  * @param graceTime how long its jobs may go on once they are to give way
  * @param qos whose limits hold for its jobs, in lower case
  * @param billingWeights for each unit, by name in lower case; memory's unit is a MiB. With none, a job is billed its CPUs
+ * @param exclusiveUser its jobs share a node only with jobs of the same owner
  */
 @RecordBuilder
 public record Partition(
@@ -42,7 +45,9 @@ public record Partition(
         @Nullable String qos,
         Admittance admittance,
         Map<String, Double> billingWeights,
-        PowerTimes powerTimes)
+        PowerTimes powerTimes,
+        int defaultCpusPerGpu,
+        boolean exclusiveUser)
         implements PartitionBuilder.With {
     public static final int UNLIMITED_NODES = Integer.MAX_VALUE;
 
@@ -85,12 +90,28 @@ public record Partition(
                 null,
                 Admittance.ALL,
                 Map.of(),
-                PowerTimes.UNSET);
+                PowerTimes.UNSET,
+                0,
+                false);
     }
 
     /** Whether every job gets whole nodes. */
     public boolean exclusive() {
         return sharing.mode() == Sharing.Mode.EXCLUSIVE;
+    }
+
+    /** As in {@code cpu=1,mem=0.25G}; memory's weight is that of a GiB. */
+    public String billingWeightsText() {
+        return billingWeights.entrySet().stream()
+                .map(weight -> weight.getKey() + "="
+                        + (weight.getKey().equals("mem")
+                                ? plain(weight.getValue() * 1024) + "G"
+                                : plain(weight.getValue())))
+                .collect(Collectors.joining(","));
+    }
+
+    private static String plain(double number) {
+        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 
     /** Whether a node that slurm.conf does not name belongs here once it has joined. */

@@ -46,12 +46,14 @@ public final class PartitionKeys {
             .honour("GraceTime", (p, v) -> p.withGraceTime(Values.seconds(v)))
             .honour("QOS", (p, v) -> p.withQos(v.isEmpty() || v.equals("N/A") ? null : v.toLowerCase(Locale.ROOT)))
             .honour("TRESBillingWeights", (p, v) -> p.withBillingWeights(PriorityKeys.tresWeights(v)))
+            .honour("DefCpuPerGPU", (p, v) -> p.withDefaultCpusPerGpu(Values.number(v, 0, NodeLine.MAX_CPUS)))
+            .honour("ExclusiveUser", (p, v) -> p.withExclusiveUser(Values.yes(v)))
             .part(ADMITTANCE, Partition::admittance, Partition::withAdmittance)
             .part(PowerKeys.TIMES, Partition::powerTimes, Partition::withPowerTimes)
             .unsupported("""
-                    AllocNodes=ALL Alternate CpuBind DefCpuPerGPU DisableRootJobs ExclusiveTopo ExclusiveUser JobDefaults
-                    LLN MaxCPUsPerNode=UNLIMITED,INFINITE MaxCPUsPerSocket=UNLIMITED,INFINITE OverTimeLimit
-                    PowerDownOnIdle ReqResv SelectTypeParameters Topology
+                    AllocNodes=ALL Alternate CpuBind DisableRootJobs ExclusiveTopo JobDefaults LLN
+                    MaxCPUsPerNode=UNLIMITED,INFINITE MaxCPUsPerSocket=UNLIMITED,INFINITE OverTimeLimit PowerDownOnIdle
+                    ReqResv SelectTypeParameters Topology
                     """);
 
     private PartitionKeys() {}

@@ -44,6 +44,7 @@ final class PriorityKeys {
                             .honour("association", (e, _) -> e.withAssociations(true))
                             .honour("1", (e, _) -> e.withAssociations(true))
                             .honour("limits", (e, _) -> e.withAssociations(true).withLimits(true))
+                            .honour("limit", (e, _) -> e.withAssociations(true).withLimits(true))
                             .honour("2", (e, _) -> e.withAssociations(true).withLimits(true))
                             .honour("qos", (e, _) -> e.withAssociations(true).withQos(true))
                             .honour("safe", (e, _) -> new Enforcement(true, true, e.qos(), true))

@@ -21,7 +21,7 @@ final class SchedulerKeys {
                     bf_window_linear bf_yield_interval bf_yield_rpc_cnt bf_yield_sleep build_queue_timeout
                     correspond_after_task_cnt default_queue_depth defer defer_batch delay_boot disable_hetjob_steps
                     disable_job_shrink enable_hetjob_steps enable_job_state_cache Ignore_NUMA
-                    max_depend_depth max_job_bf max_rpc_cnt max_sched_time max_script_size max_submit_line_size
+                    interval max_depend_depth max_job_bf max_rpc_cnt max_sched_time max_script_size max_submit_line_size
                     no_backup_scheduling no_env_cache partition_job_depth reduce_completing_frag requeue_setup_env_fail
                     salloc_wait_nodes sbatch_wait_nodes sched_interval sched_max_job_start sched_min_interval
                     step_retry_count step_retry_time whole_hetjob

@@ -189,10 +189,14 @@ public final class SlurmConf {
                 .topology(topology())
                 .build();
         if (!findings.hasErrors()) {
-            Coherence.check(whole, findings, key -> {
-                ConfLine line = clusterSettings.get(key);
-                return line == null ? fileName : line.place();
-            });
+            Coherence.check(
+                    whole,
+                    findings,
+                    key -> clusterSettings.values().stream()
+                            .filter(line -> line.head().key().equals(key))
+                            .map(ConfLine::place)
+                            .findFirst()
+                            .orElse(fileName));
         }
         return whole;
     }

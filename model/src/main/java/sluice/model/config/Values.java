@@ -28,7 +28,9 @@ final class Values {
     }
 
     static int number(String value, int least, int most) {
-        long number = Digits.value(value);
+        boolean kilo = value.endsWith("k") || value.endsWith("K");
+        long number = Digits.value(kilo ? value.substring(0, value.length() - 1) : value);
+        if (kilo && number > 0) number = Math.min(number, Integer.MAX_VALUE) * 1024;
         if (number < least || number > most) throw notOneOf(value, "a whole number from " + least + " to " + most);
         return (int) number;
     }
