@@ -56,7 +56,8 @@ public final class Reconciling {
             Node node = turn.cluster().node(old.name());
             if (node == null || node.status().bootId() == null || node.contact().equals(old.contact())) continue;
             Member member = turn.cluster().member(node.name());
-            if (member != null && member.revoked()) continue;
+            // A member may have rebooted meanwhile, so it is reminded only in answer to a new inventory.
+            if (member != null && (member.revoked() || old.responding())) continue;
             turn.emit(new Event.ContactChanged(node.name(), old.contact()));
             if (!old.responding()) continue;
             stepsOn(turn, node.name()).forEach(step -> remind(turn, step, node.name(), false));

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.dependency.Dependencies;
 import sluice.core.reservation.Reserving;
 import sluice.core.state.Alarms;
+import sluice.core.state.Node;
 import sluice.core.state.Turn;
 import sluice.model.config.ClusterConfig;
 import sluice.model.event.Event;
@@ -67,7 +68,11 @@ public final class Starting {
 
     static void launch(Turn turn, Job job, Step step) {
         turn.emit(new Event.StepChanged(step));
-        step.nodes().forEach(node -> turn.order(launchOrder(turn, job, step, node)));
+        for (String name : step.nodes()) {
+            // Any other gets it in answer to its inventory. Sent now, it could cross one that does not list it.
+            Node node = turn.cluster().node(name);
+            if (node != null && node.responding()) turn.order(launchOrder(turn, job, step, name));
+        }
     }
 
     /** Tells a node again all that it should know of a step, since earlier orders may have been lost. */

@@ -34,7 +34,11 @@ public final class Stopping {
     /** With a {@code requeueAs}, the job then waits for another attempt. A heterogeneous job follows its leader. */
     public static void stop(Turn turn, Job job, Ending ending, StopCause cause, @Nullable Hold requeueAs) {
         HetPart het = job.het();
-        boolean together = het != null && (het.offset() == 0 || requeueAs != null || job.run() == null);
+        boolean together = het != null
+                && (het.offset() == 0
+                        || requeueAs != null
+                        || job.run() == null
+                        || turn.cluster().components(job).stream().anyMatch(Job::configuring));
         if (together) {
             for (Job other : turn.cluster().components(job)) {
                 if (!other.id().equals(job.id())) stopAlone(turn, other, ending, cause, requeueAs);

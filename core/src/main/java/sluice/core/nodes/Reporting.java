@@ -3,6 +3,7 @@ package sluice.core.nodes;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Draining;
@@ -77,9 +78,14 @@ public final class Reporting {
                 .toList();
         NodeStatus before = node.status();
         boolean rebooted = before.bootId() != null && !inventory.bootId().equals(before.bootId());
+        turn.emit(new Event.ContactChanged(name, Contact.of(Contact.Reach.RESPONDING)));
         Set<StepKey> stale = Reconciling.inventory(turn, name, rebooted, inventory.live(), ended);
 
-        NodeStatus status = before.withBootId(inventory.bootId()).withHardware(hardware);
+        // Read again, since a failed Epilog among its reports has drained it.
+        NodeStatus status = Objects.requireNonNull(turn.cluster().node(name))
+                .status()
+                .withBootId(inventory.bootId())
+                .withHardware(hardware);
         if (returnsToService(turn, node, rebooted)) status = status.withOutage(null);
         String drainReason = node.config().drainReason();
         boolean futureHasCome = hardware != null && node.config().presence() == NodeConfig.Presence.FUTURE;
@@ -90,7 +96,7 @@ public final class Reporting {
             status = status.withPower(PowerState.ON.withRequest(
                     before.power().isAskedDown() ? before.power().request() : PowerState.Request.NONE));
         if (!status.equals(before)) turn.emit(new Event.NodeChanged(status));
-        turn.emit(new Event.ContactChanged(name, new Contact(Contact.Reach.RESPONDING, stale)));
+        if (!stale.isEmpty()) turn.emit(new Event.ContactChanged(name, new Contact(Contact.Reach.RESPONDING, stale)));
     }
 
     /** The agent of this machine registers its nodes whether or not they count as on. A member may be turned on by hand. */

@@ -59,12 +59,20 @@ final class Invariants {
         }
     }
 
-    /** A process may run only while its step holds its place in the store. */
-    static void checkProcesses(Collection<SimulatedNode> nodes, MemoryJournal.Contents stored) {
+    /** A process may run only while its step holds its place in the store, or while its node is known to be unfit for jobs. */
+    static void checkProcesses(Collection<SimulatedNode> nodes, Snapshot cluster, MemoryJournal.Contents stored) {
         for (SimulatedNode node : nodes) {
+            Node known = Objects.requireNonNull(cluster.node(node.name()));
+            if (cluster.member(node.name()) != null && !known.responding()) continue;
             for (StepKey key : node.runningSteps()) {
                 Step step = stored.steps().get(key);
-                require(step != null && step.ending() == null, "step " + key + " runs, but the store does not say so");
+                if (known.contact().stale().contains(key)) {
+                    require(!known.takesJobs(), node.name() + " takes jobs beside stale work");
+                    continue;
+                }
+                require(
+                        step != null && step.unfinished().contains(node.name()),
+                        "step " + key + " runs, but the store does not say so");
             }
         }
     }
@@ -86,6 +94,9 @@ final class Invariants {
                         require(job.hasEnded() || mustWait(job, stored), "job " + job.id() + " is stuck: " + job));
         ledger.scriptExits().forEach((key, exit) -> {
             Step step = Objects.requireNonNull(stored.steps().get(key));
+            boolean cancelled = Objects.requireNonNull(stored.jobs().get(key.job())).stream()
+                    .anyMatch(job -> job.restarts() == key.restarts() && job.state() == JobState.CANCELLED);
+            if (ledger.mayHaveLostItsResult(key, cancelled)) return;
             require(step.exit().equals(exit), "step " + key + " exited " + exit + ", but is stored as " + step.exit());
         });
         nodes.forEach(node -> require(node.unforgotten().isEmpty(), "exit records were left: " + node.unforgotten()));

@@ -18,6 +18,19 @@ final class Ledger {
     private final Set<String> executions = new HashSet<>();
     private final Map<StepKey, ExitStatus> exits = new LinkedHashMap<>();
 
+    /** For each step that was on a node while that was cut off, whether the node was given up. */
+    private final Map<StepKey, Boolean> cutOff = new HashMap<>();
+
+    void wereCutOff(Set<StepKey> steps, boolean givenUp) {
+        steps.forEach(step -> cutOff.merge(step, givenUp, Boolean::logicalOr));
+    }
+
+    /** A cut that is shorter than the timeout may cost a job its result only if the job was cancelled. */
+    boolean mayHaveLostItsResult(StepKey key, boolean cancelled) {
+        Boolean givenUp = cutOff.get(key);
+        return givenUp != null && (givenUp || cancelled);
+    }
+
     void submitted(String name, int jobs) {
         sizes.put(name, jobs);
     }

@@ -32,6 +32,7 @@ final class SimulatedNode {
     private final Map<StepKey, Running> running = new LinkedHashMap<>();
     private final Map<StepKey, NodeReport.StepEnded> exitRecords = new LinkedHashMap<>();
     private int boots;
+    private boolean cutOff;
 
     private record Running(
             Instant ends, ExitStatus exit, @Nullable StopCause stoppedFor) {}
@@ -42,7 +43,12 @@ final class SimulatedNode {
         this.ledger = ledger;
     }
 
+    String name() {
+        return name;
+    }
+
     void send(NodeOrder order) {
+        if (cutOff) return;
         orders.add(order);
         if (random.nextInt(10) == 0) orders.add(order);
     }
@@ -61,6 +67,7 @@ final class SimulatedNode {
 
     List<NodeReport> takeReports(boolean eager) {
         var taken = new ArrayList<NodeReport>();
+        if (cutOff) reports.clear();
         while (!reports.isEmpty() && (eager || random.nextInt(4) > 0)) {
             taken.add(reports.removeFirst());
             if (taken.getLast() instanceof NodeReport.StepEnded && random.nextInt(10) == 0) taken.add(taken.getLast());
@@ -68,7 +75,22 @@ final class SimulatedNode {
         return taken;
     }
 
-    void daemonRestarted() {
+    /** From now on nothing gets through, either way. Its steps run on, and it may yet carry out the orders that it has. */
+    void cutOff() {
+        cutOff = true;
+    }
+
+    void heal() {
+        cutOff = false;
+        reconnect();
+    }
+
+    boolean isRegistering() {
+        return reports.peekFirst() instanceof NodeReport.Inventory;
+    }
+
+    /** What was on its way is lost, and it begins with its inventory. */
+    void reconnect() {
         orders.clear();
         reports.clear();
         reports.add(new NodeReport.Inventory(
@@ -131,13 +153,17 @@ final class SimulatedNode {
 
     private void start(NodeOrder.Launch launch, Instant now) {
         ledger.executed(launch);
-        Instant ends = now.plusSeconds(random.nextInt(200));
+        Instant ends = now.plusSeconds(random.nextInt(launch.key().step().isHook() ? 10 : 200));
         Instant deadline = launch.deadline();
         running.put(
                 launch.key(),
                 deadline != null && deadline.isBefore(ends)
                         ? new Running(deadline, new ExitStatus(0, Signals.TERM), StopCause.TIME_LIMIT)
-                        : new Running(ends, new ExitStatus(random.nextInt(4) == 0 ? 7 : 0, 0), null));
+                        : new Running(
+                                ends,
+                                new ExitStatus(
+                                        random.nextInt(launch.key().step().isHook() ? 30 : 4) == 0 ? 7 : 0, 0),
+                                null));
     }
 
     private void finish(NodeReport.StepEnded report) {

@@ -13,22 +13,26 @@ import sluice.controller.writer.Input;
 import sluice.controller.writer.Writer;
 import sluice.core.schedule.View;
 import sluice.core.state.Decision;
+import sluice.core.state.Node;
+import sluice.core.state.Snapshot;
 import sluice.model.array.ArraySpec;
 import sluice.model.command.Action;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
+import sluice.model.config.ClusterConfig;
 import sluice.model.dependency.Dependency;
 import sluice.model.job.Hold;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.node.Member;
 import sluice.model.node.NodeOrder;
 import sluice.model.user.Caller;
 import sluice.model.user.User;
 
 /**
  * One schedule of work and faults, all chosen by one seed. The daemon crashes and its commits fail, before and after
- * they take effect; machines reboot; supervisors die; orders and reports are late, repeated or lost with the daemon.
+ * they take effect; machines reboot, or are cut off and return; supervisors die; the configuration changes; orders and reports are late, repeated or lost with the daemon.
  * Then the faults stop, and every job must come to its end.
  */
 public final class Simulation {
@@ -48,6 +52,9 @@ public final class Simulation {
     private final List<Input> inbox = new ArrayList<>();
     private final Map<String, Dependency> dependencies = new HashMap<>();
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private final Surroundings surroundings;
+    private ClusterConfig files;
+    private Snapshot published;
     private Writer writer;
     private int requests;
     private int crashes;
@@ -59,8 +66,15 @@ public final class Simulation {
         random = new SplittableRandom(seed);
         workload = new Workload(random.split());
         Workload.NODES.forEach(name -> nodes.put(name, new SimulatedNode(name, random.split(), ledger)));
-        writer = new Writer(Workload.CONFIG, journal, this::committed, now);
-        nodes.values().forEach(SimulatedNode::daemonRestarted);
+        surroundings = new Surroundings(random.split(), ledger);
+        files = workload.site();
+        writer = new Writer(files, journal, this::committed, now);
+        published = writer.loaded().cluster();
+        Workload.MEMBERS.forEach(
+                name -> request(new Command.Enrol(new Member(name, Member.Role.COMPUTE, false, name))));
+        writer.process(List.copyOf(inbox), now);
+        inbox.clear();
+        nodes.values().forEach(SimulatedNode::reconnect);
     }
 
     /** Throws an exception that names the seed if a promise is broken. */
@@ -83,6 +97,7 @@ public final class Simulation {
             Invariants.require(round < MAX_HEALING_ROUNDS, "the cluster never went quiet");
             List<JobRef> held = held();
             if (!held.isEmpty()) request(new Command.Control(held, new Action.Release()));
+            resumeNodes();
             round(true);
         }
         Invariants.checkOutcome(ledger, journal.committed(), nodes.values());
@@ -106,12 +121,19 @@ public final class Simulation {
 
     private void injectFault() {
         SimulatedNode node = Objects.requireNonNull(nodes.get(Workload.NODES.get(random.nextInt(nodes.size()))));
-        switch (random.nextInt(6)) {
+        switch (random.nextInt(9)) {
             case 0 -> node.killASupervisor(now);
             case 1 -> restart();
             case 2 -> {
                 (random.nextBoolean() ? List.of(node) : nodes.values()).forEach(SimulatedNode::reboot);
                 restart();
+            }
+            case 3, 4 -> {
+                if (Workload.MEMBERS.contains(node.name())) surroundings.cutOff(node, now);
+            }
+            case 5 -> {
+                files = workload.site();
+                request(new Command.Reconfigure(files, List.of()));
             }
             default -> journal.strikeNextCommit(COMMIT_FAULTS.get(random.nextInt(COMMIT_FAULTS.size())));
         }
@@ -119,11 +141,14 @@ public final class Simulation {
 
     private void round(boolean healing) {
         now = now.plusSeconds(1 + random.nextInt(healing ? 100 : 20));
+        surroundings.observe(published, now, healing).forEach(found -> inbox.add(new Input.Observed(found)));
         for (SimulatedNode node : nodes.values()) {
+            // As a heartbeat from a node that counts as gone has it send its inventory.
+            if (Workload.MEMBERS.contains(node.name()) && !isResponding(node) && !node.isRegistering())
+                node.reconnect();
             node.work(now, healing);
             node.takeReports(healing).forEach(report -> inbox.add(new Input.Report(report)));
         }
-        Invariants.checkProcesses(nodes.values(), journal.committed());
         try {
             writer.process(List.copyOf(inbox), now);
             inbox.clear();
@@ -141,9 +166,11 @@ public final class Simulation {
         nodes.values().forEach(node -> {
             // Orders that the old daemon had passed on may still be carried out.
             node.work(now, false);
-            node.daemonRestarted();
+            node.reconnect();
         });
-        writer = new Writer(Workload.CONFIG, journal, this::committed, now);
+        writer = new Writer(files, journal, this::committed, now);
+        published = writer.loaded().cluster();
+        surroundings.controllerRestarted(now);
         waiting.replaceAll(old -> new Input.Request(old.id(), old.caller(), old.command(), new CompletableFuture<>()));
         inbox.clear();
         inbox.addAll(waiting);
@@ -170,7 +197,10 @@ public final class Simulation {
     }
 
     private void committed(View view, Decision decision) {
-        Invariants.checkResources(view.cluster(), journal.committed());
+        published = view.cluster();
+        surroundings.committed(decision.events());
+        Invariants.checkResources(published, journal.committed());
+        Invariants.checkProcesses(nodes.values(), published, journal.committed());
         for (NodeOrder order : decision.orders()) {
             if (order instanceof NodeOrder.Launch launch
                     && launch.key().step().isBatch()
@@ -180,6 +210,17 @@ public final class Simulation {
                         job, dependencies.getOrDefault(job.spec().name(), Dependency.NONE), journal.committed());
             }
             Objects.requireNonNull(nodes.get(order.node())).send(order);
+        }
+    }
+
+    private boolean isResponding(SimulatedNode node) {
+        return Objects.requireNonNull(published.node(node.name())).responding();
+    }
+
+    private void resumeNodes() {
+        for (Node node : published.nodes()) {
+            if (node.status().outage() != null)
+                request(new Command.UpdateNodes(List.of(node.name()), Command.NodeChange.RESUME, null));
         }
     }
 
@@ -194,6 +235,10 @@ public final class Simulation {
     private boolean isQuiet() {
         return waiting.isEmpty()
                 && held().isEmpty()
+                && surroundings.isQuiet()
+                && published.jobs().stream().noneMatch(Job::configuring)
+                && published.nodes().stream()
+                        .allMatch(node -> node.responding() && node.status().outage() == null)
                 && writer.nextDue() == null
                 && nodes.values().stream().allMatch(SimulatedNode::isQuiet);
     }

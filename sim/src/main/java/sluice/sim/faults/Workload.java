@@ -1,5 +1,6 @@
 package sluice.sim.faults;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -11,8 +12,12 @@ import sluice.model.command.Action;
 import sluice.model.command.Command;
 import sluice.model.command.JobUpdateBuilder;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.Hooks;
+import sluice.model.config.Liveness;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
+import sluice.model.config.Power;
+import sluice.model.config.PowerTimes;
 import sluice.model.dependency.Dependency;
 import sluice.model.gres.Gres;
 import sluice.model.job.JobId;
@@ -42,6 +47,9 @@ final class Workload {
                     NodeConfig.local("n3", 2, 8000).withGres(List.of(new Gres(Gres.GPU, "a", 2)))))
             .withPartitions(List.of(Partition.named("main").withNodes(NODES).withIsDefault(true)));
 
+    /** Those that have joined, and so can be cut off. The other is on the controller's machine. */
+    static final List<String> MEMBERS = List.of("n2", "n3");
+
     private static final Origin ORIGIN = new Origin("login", "/", "sbatch", 1);
     private static final Work BATCH =
             new Work.Batch(null, List.of(), "/dev/null", "out", null, false, false, 0, List.of());
@@ -51,6 +59,23 @@ final class Workload {
 
     Workload(SplittableRandom random) {
         this.random = random;
+    }
+
+    /** The same nodes, with or without power saving and each kind of hook. */
+    ClusterConfig site() {
+        var times = new PowerTimes(Duration.ofSeconds(20), Duration.ofSeconds(10), Duration.ofMinutes(10));
+        Power saving =
+                Power.OFF.withSuspendProgram("/off").withResumeProgram("/on").withTimes(times);
+        return CONFIG.withLiveness(new Liveness(Duration.ofMinutes(2), pick(List.of(Liveness.Return.values()))))
+                .withPower(random.nextInt(3) == 0 ? saving : Power.OFF)
+                .withHooks(Hooks.NONE
+                        .withPrologs(sometimes("/prolog"))
+                        .withEpilogs(sometimes("/epilog"))
+                        .withControllerPrologs(sometimes("/prolog")));
+    }
+
+    private List<String> sometimes(String program) {
+        return random.nextInt(5) == 0 ? List.of(program) : List.of();
     }
 
     Command.Submit submission(String name, List<JobId> known) {
@@ -114,6 +139,7 @@ final class Workload {
         return JobSpec.plain(name, ORIGIN, BATCH)
                 .withResources(resources)
                 .withRequeue(random.nextBoolean())
+                .withSurvivesNodeFailure(random.nextInt(4) == 0)
                 .withKillOnInvalidDependency(random.nextBoolean())
                 .withTiming(
                         random.nextBoolean()
