@@ -30,9 +30,11 @@ final class SiteOptions {
                     "off",
                     "go on without a node that fails, unless the script runs there",
                     (request, text) -> request.survivesNodeFailure = survivesFailures(text)),
-            Option.<JobRequest>harmless('s', "oversubscribe", Argument.NONE, "no partition lets jobs share a CPU")
-                    .withEffect((request, _) ->
-                            request.resources = request.resources.withSharing(Resources.Sharing.OVERSUBSCRIBE)),
+            Option.flag(
+                    's',
+                    "oversubscribe",
+                    "share CPUs with other jobs, where the partition allows it",
+                    request -> request.resources = request.resources.withSharing(Resources.Sharing.OVERSUBSCRIBE)),
             Option.harmless(NO_LETTER, "cluster-constraint", Argument.REQUIRED, "there is no federation"),
             Option.harmless(NO_LETTER, "network", Argument.REQUIRED, "there is no switch to configure"),
             Option.harmless(NO_LETTER, "power", Argument.REQUIRED, "power is not managed"),

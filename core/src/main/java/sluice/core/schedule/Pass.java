@@ -54,7 +54,7 @@ final class Pass {
         plan.clearBookings();
         begun = plan.now();
         policy = Policy.of(plan, ready.ranks());
-        preemptor = Preemptor.of(plan.cluster(), begun);
+        preemptor = Preemptor.of(plan.cluster(), ready.ranks());
         fitter = new Fitter(plan);
         reserver = new Reserver(fitter, ready, policy, 0);
         candidates = new Candidates(ready, policy, line -> preemptor != null || mayFit(line));

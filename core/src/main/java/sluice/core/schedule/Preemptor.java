@@ -4,6 +4,8 @@ import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.core.plan.Slot;
+import sluice.core.preemption.Preempting;
+import sluice.core.priority.Ranks;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
 import sluice.model.job.Job;
@@ -12,8 +14,8 @@ import sluice.model.job.JobId;
 /** Takes room from running jobs for one that does not fit now. One is made for each pass. */
 public interface Preemptor {
     /** Null if this cluster never takes room from a job. */
-    static @Nullable Preemptor of(Snapshot cluster, Instant now) {
-        return null;
+    static @Nullable Preemptor of(Snapshot cluster, Ranks ranks) {
+        return Preempting.isPossible(cluster.config()) ? new Preempting(cluster, ranks) : null;
     }
 
     /** It is asked of the first job of every line, so it must be cheap. */

@@ -11,7 +11,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import sluice.core.preemption.Precedence;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.Preemption;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Mail;
@@ -62,7 +64,8 @@ public final class Alarms {
         };
     }
 
-    void reset(Job job, ClusterConfig config, Instant now) {
+    void reset(Job job, Snapshot cluster, Instant now) {
+        ClusterConfig config = cluster.config();
         Alarm old = byJob.remove(job.id());
         if (old != null) byTime.remove(old);
         var moments = new ArrayList<@Nullable Instant>();
@@ -73,6 +76,10 @@ public final class Alarms {
             job.dependency().conditions().forEach(condition -> moments.add(condition.due()));
         } else if (job.phase() instanceof Phase.Running && !job.configuring()) {
             moments.add(cutOff(job, config));
+            if (config.preemption().type() != Preemption.Type.NONE) {
+                Instant exemptUntil = new Precedence(cluster).exemptUntil(job);
+                if (exemptUntil.isAfter(now)) moments.add(exemptUntil);
+            }
             for (Run.Notice notice : Run.Notice.values()) moments.add(noticeDue(job, notice));
         }
         if (job.ending() == null) moments.add(job.graceEnds());

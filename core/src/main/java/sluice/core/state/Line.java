@@ -9,6 +9,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import sluice.core.placement.NodeTable;
 import sluice.core.placement.Placement;
+import sluice.core.preemption.Precedence;
 import sluice.model.config.Partition;
 import sluice.model.job.Job;
 import sluice.model.job.Timing;
@@ -17,7 +18,8 @@ import sluice.model.time.TimeLimit;
 
 /** The ready jobs of one {@link Shape}, and what is worked out once for them all. It lasts for one configuration. */
 public final class Line {
-    private static final long RESERVED = 1L << Integer.SIZE;
+    private static final long BEYOND_TIERS = 1L << Integer.SIZE;
+    private static final long RESERVED = 1L << (Long.SIZE - 2);
 
     private final long precedence;
     private final long leastCpus;
@@ -42,7 +44,9 @@ public final class Line {
             shortest = shorter(shorter(shortest, Eligibility.limitIn(timing, partition)), timing.leastLimit());
         }
         Resources asked = job.spec().resources();
-        precedence = tier + (job.spec().labels().reservation() != null ? RESERVED : 0);
+        precedence = tier
+                + new Precedence(cluster).reach(job) * BEYOND_TIERS
+                + (job.spec().labels().reservation() != null ? RESERVED : 0);
         leastCpus = Math.max(1, asked.least(Math.max(1, asked.minNodes())).cpus());
         leastMillis = Math.max(1, shortest.toMillis());
     }

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Ledger;
 import sluice.core.placement.NodeTable;
 import sluice.model.account.Consumption;
+import sluice.model.account.Qos;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.Preemption;
 import sluice.model.event.EditedPartitions;
 import sluice.model.event.Entry;
 import sluice.model.event.Event;
@@ -127,6 +129,8 @@ public final class State {
                 changeNode(name, node -> node.withContact(contact));
             case Event.EntrySaved(Consumption usage) -> changeUsage(usage, usage);
             case Event.EntryDeleted(Consumption usage) -> changeUsage(usage, null);
+            case Event.EntrySaved(Qos qos) -> changeQos(snapshot.registry().with(qos), now);
+            case Event.EntryDeleted(Qos qos) -> changeQos(snapshot.registry().without(qos), now);
             case Event.EntrySaved(Entry entry) ->
                 changeRegistry(snapshot.registry().with(entry));
             case Event.EntryDeleted(Entry entry) ->
@@ -155,11 +159,23 @@ public final class State {
                 .toList();
         unreachable.removeIf(name -> snapshot.node(name) == null);
         if (!overTimeLimit.equals(configured.overTimeLimit()))
-            snapshot.jobs().forEach(job -> alarms.reset(job, snapshot.config(), now));
+            snapshot.jobs().forEach(job -> alarms.reset(job, snapshot, now));
         nodeTable = null;
+        rebuildQueue(now);
+    }
+
+    private void rebuildQueue(Instant now) {
         ready.clear();
         snapshot.jobs().forEach(job -> enqueueIfReady(job, now));
         opportunities++;
+    }
+
+    /** Whom a QOS preempts decides its jobs' place in the queue. */
+    private void changeQos(Registry registry, Instant now) {
+        changeRegistry(registry);
+        if (snapshot.jobs().isEmpty() || snapshot.config().preemption().type() != Preemption.Type.QOS) return;
+        updateLedger();
+        rebuildQueue(now);
     }
 
     private void replace(Job job, Instant now) {
@@ -169,7 +185,7 @@ public final class State {
             if (old.run() != null || ready.remove(old, snapshot)) opportunities++;
         }
         snapshot = snapshot.with(job);
-        alarms.reset(job, snapshot.config(), now);
+        alarms.reset(job, snapshot, now);
         if (job.awaitsCpus()) awaitingCpus.add(job.id());
         else awaitingCpus.remove(job.id());
         if (job.hasEnded()) return;
