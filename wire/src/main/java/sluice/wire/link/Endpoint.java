@@ -25,7 +25,7 @@ public record Endpoint(String host, int port) {
         if (port < 0 || port > MAX_PORT) {
             throw new Refused(
                     Code.BAD_VALUE,
-                    "'" + Excerpt.of(text) + "' is not a host and a port.",
+                    Excerpt.of(text) + " is not a host and a port.",
                     "Write it as head:6817, 10.0.0.1:6817 or [fd00::1]:6817.");
         }
         return new Endpoint(parts.group(1) != null ? parts.group(1) : parts.group(2), port);

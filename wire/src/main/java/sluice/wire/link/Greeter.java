@@ -57,7 +57,7 @@ final class Greeter extends SimpleChannelInboundHandler<Frame> {
         }
         var mismatch = new Refused(
                 Code.UNSUPPORTED,
-                "%s speaks version %s of the protocol, and this machine version %s."
+                "%s speaks version %s of the protocol, and this machine version '%s'."
                         .formatted(connection.peer(), Excerpt.of(theirs), version),
                 "Run the same build of Sluice on both; running jobs carry on through a restart.");
         greeted.completeExceptionally(mismatch);

@@ -148,7 +148,8 @@ public final class Transport implements AutoCloseable {
         engine.setEnabledCipherSuites(CIPHERS);
         if (reception != null) engine.setNeedClientAuth(true);
         var tls = new SslHandler(engine, Thread::startVirtualThread);
-        tls.setHandshakeTimeoutMillis(limits.strangerTime().toMillis());
+        // A stranger has a deadline of its own, which covers the handshake.
+        tls.setHandshakeTimeoutMillis(reception == null ? limits.strangerTime().toMillis() : 0);
         var connection = new Connection(channel, tls, peer, limits, complaints, reception);
         channel.pipeline()
                 .addLast(

@@ -172,7 +172,7 @@ public final class ControllerLink implements Line, AutoCloseable {
 
     private synchronized void lose(Refusal why) {
         if (closed) throw new ClusterStopping();
-        if (connection != null || !why.equals(outage)) transport.complaints().about("Not connected", why.explanation());
+        if (connection != null || !why.equals(outage)) LOG.log(Level.WARNING, why.explanation());
         connection = null;
         outage = why;
         notifyAll();
