@@ -1,5 +1,6 @@
 package sluice.api.json;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -184,6 +185,9 @@ final class QueuedJobJson {
         json.text("excluded_nodes", HostList.fold(resources.excludedNodes()));
         json.text("licenses", Licence.format(resources.licences()));
         json.bool("contiguous", resources.contiguous());
+        Duration switchWait = resources.switches().maxWait();
+        json.number("minimum_switches", resources.switches().count());
+        json.number("maximum_switch_wait_time", switchWait == null ? 0 : switchWait.toSeconds());
         Resources.Sharing sharing = resources.sharing();
         boolean exclusive = sharing == Resources.Sharing.EXCLUSIVE;
         json.texts(
@@ -294,7 +298,7 @@ final class QueuedJobJson {
         json.emptyTexts("batch_features burst_buffer burst_buffer_state cluster_features container container_id cron"
                 + " federation_origin federation_siblings_active federation_siblings_viable mcs_label network"
                 + " selinux_context system_comment");
-        json.zeros("association_id core_spec thread_spec minimum_switches sockets_per_board maximum_switch_wait_time");
+        json.zeros("association_id core_spec thread_spec sockets_per_board");
         json.unset("cpu_frequency_minimum cpu_frequency_maximum cpu_frequency_governor");
         for (String key : List.of(
                 "delay_boot",

@@ -3,6 +3,7 @@ package sluice.cli.request;
 import static sluice.cli.command.Option.NO_LETTER;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import sluice.api.Cluster;
 import sluice.cli.command.ClusterNames;
@@ -10,12 +11,12 @@ import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
 import sluice.cli.command.Option.Argument;
 import sluice.model.resource.Resources;
+import sluice.model.resource.Switches;
 import sluice.model.text.Excerpt;
 import sluice.model.time.Durations;
 
 /** Options for what only some sites have: other clusters, reservations, topologies, burst buffers and containers. */
 final class SiteOptions {
-    private static final String NO_TOPOLOGY = "all nodes count as equally close";
     private static final String NO_CONTAINERS = "jobs do not run in OCI containers";
 
     static final List<Option<JobRequest>> ROWS = List.of(
@@ -39,8 +40,13 @@ final class SiteOptions {
             Option.harmless(NO_LETTER, "network", Argument.REQUIRED, "there is no switch to configure"),
             Option.harmless(NO_LETTER, "power", Argument.REQUIRED, "power is not managed"),
             Option.harmless(NO_LETTER, "stepmgr", Argument.NONE, "steps are managed in one way only"),
-            Values.checked(NO_LETTER, "switches", NO_TOPOLOGY, SiteOptions::checkSwitches),
-            Values.checked(NO_LETTER, "segment", NO_TOPOLOGY, text -> Values.count("--segment", text)),
+            Option.value(
+                    NO_LETTER,
+                    "switches",
+                    "COUNT[@TIME]",
+                    "wait up to TIME for nodes on so few leaf switches",
+                    SiteOptions::setSwitches),
+            Values.checked(NO_LETTER, "segment", "there is no block topology", text -> Values.count("--segment", text)),
             Values.checked(
                     NO_LETTER,
                     "delay-boot",
@@ -83,10 +89,16 @@ final class SiteOptions {
         return text.isEmpty() || !Set.of("off", "no").contains(Values.choice("no-kill", text, "off", "no", "set"));
     }
 
-    private static void checkSwitches(String text) {
+    private static void setSwitches(JobRequest request, String text) {
         String[] parts = text.split("@", 2);
-        Values.count("--switches", parts[0]);
-        if (parts.length > 1) Values.parse("switches", parts[1], Durations::parse);
+        int count = Values.count("--switches", parts[0]);
+        Optional<String> wait = parts.length > 1
+                ? Optional.of(parts[1])
+                : request.context.invocation().variable(request.submitter.variablePrefix() + "WAIT4SWITCH");
+        request.resources = request.resources.withSwitches(new Switches(
+                count,
+                wait.map(time -> Values.parse("switches", time, Durations::parse))
+                        .orElse(null)));
     }
 
     /** Without a slurm.conf, a script from another site runs here whichever cluster it names. */

@@ -1,5 +1,6 @@
 package sluice.cli.scontrol;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ import sluice.model.job.Timing;
 import sluice.model.resource.Allocation;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Resources;
+import sluice.model.resource.Switches;
 import sluice.model.resource.Totals;
 import sluice.model.resource.TresRequests;
 import sluice.model.size.Memory;
@@ -188,6 +190,9 @@ final class JobStanza {
         remark("Comment", spec.labels().comment());
         remark("Extra", spec.labels().extra());
         out.lineIfSet("StdErr", row.error()).lineIfSet("StdIn", row.input()).lineIfSet("StdOut", row.output());
+        Switches switches = spec.resources().switches();
+        Duration wait = switches.waitWithin(row.viewing().config().scheduling().maxSwitchWait());
+        if (switches.count() > 0) out.line("Switches", switches.count() + "@" + Durations.padded(wait));
     }
 
     /** Slurm ends free text with a space. */

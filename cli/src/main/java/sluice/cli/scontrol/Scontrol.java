@@ -21,7 +21,7 @@ public final class Scontrol implements UserCommand {
             Shows and changes jobs, nodes and partitions. Without a command, reads commands from standard input.
 
             Commands, which may be abbreviated:
-              show job|step|node|partition|licenses [NAME]
+              show job|step|node|partition|licenses|topology [NAME]
               show config|daemons|aliases
               show hostnames|hostlist|hostlistsorted [LIST]
               hold|uhold|release JOBS|Name=NAME

@@ -23,7 +23,7 @@ final class Show {
             .add("hostl|ist", textOnly((session, source) -> ShowHosts.list(session, source, false)))
             .add("hostlists|orted", textOnly((session, source) -> ShowHosts.list(session, source, true)))
             .add("r|eservations reservationname", ShowReservations::show)
-            .add("t|opology", (session, _) -> session.context.error("No topology information available"))
+            .add("t|opology", textOnly(ShowTopology::show))
             .add("fr|ontendname", (session, _) -> session.nothingToShow("No nodes in the system"))
             // Slurm, too, prints nothing for a cluster that has none of these.
             .add("fe|deration bu|rstbuffer", (_, _) -> {})

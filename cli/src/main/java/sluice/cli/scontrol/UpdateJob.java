@@ -97,11 +97,13 @@ final class UpdateJob {
                     "O|verSubscribe Sh|ared",
                     value((b, v) -> b.sharing(yes(v) ? Resources.Sharing.OVERSUBSCRIBE : Resources.Sharing.EXCLUSIVE)))
             .addEach("Con|tiguous", value((b, v) -> b.contiguous(yes(v))))
+            .addEach("Sw|itches", value(UpdateJob::switches))
+            .addEach("wa|it-for-switch", value((b, v) -> b.switchWait(Duration.ofSeconds(atLeast(0, v)))))
             .addEach("NumC|PUs", value((b, v) -> b.cpus(positive(v))))
             .addEach("Pre|fer", value(JobUpdateBuilder::preferred))
             .addEach("""
                     Bu|rstBuffer Clusters ClusterF|eatures Cor|eSpec Del|ayBoot Reb|oot ReqC|ores ReqS|ockets
-                    ReqT|hreads Reser|vationName Reset|AccrueTime Si|teFactor Sw|itches wa|it-for-switch Th|readSpec""", word -> (_, _) -> {
+                    ReqT|hreads Reser|vationName Reset|AccrueTime Si|teFactor Th|readSpec""", word -> (_, _) -> {
                 throw Session.unsupported("Updating a job's " + word, "Leave it out, or submit the job again.");
             });
 
@@ -252,6 +254,12 @@ final class UpdateJob {
 
     private static int count(String text) {
         return atLeast(0, text);
+    }
+
+    private static void switches(JobUpdateBuilder changes, String value) {
+        String[] parts = value.split("@", 2);
+        changes.switches(atLeast(0, parts[0]));
+        if (parts.length > 1) changes.switchWait(Durations.parse(parts[1]));
     }
 
     private static int positive(String text) {

@@ -201,6 +201,13 @@ final class JobColumns {
                                 ? null
                                 : HostList.foldSorted(r.view().plannedNodes())),
                 text('h', "OverSubscribe Shared", "OVER_SUBSCRIBE", JobRow::sharing),
+                number("ReqSwitch", "REQ_SWITCH", r -> r.resources().switches().count()),
+                text(
+                        "Wait4Switch",
+                        "WAIT4SWITCH",
+                        r -> Durations.compact(r.resources()
+                                .switches()
+                                .waitWithin(r.viewing().config().scheduling().maxSwitchWait()))),
                 flag('O', "Contiguous", "CONTIGUOUS", r -> r.resources().contiguous()));
     }
 
@@ -238,7 +245,6 @@ final class JobColumns {
                         r -> r.viewing().time(r.job().preemptedAt(), NONE)),
                 unset("Profile", "PROFILE", "NotSet"),
                 unset("Reboot", "REBOOT", "0"),
-                unset("ReqSwitch", "REQ_SWITCH", "0"),
                 unset("ResizeTime", "RESIZE_TIME", NONE),
                 unset("SiblingsActive", "ACTIVE_SIBLINGS", "NA"),
                 unset("SiblingsActiveRaw", "ACTIVE_SIBLINGS_RAW", "NA"),
@@ -247,8 +253,7 @@ final class JobColumns {
                 unset("SPerBoard", "SOCKETS_PER_BOARD", "0"),
                 unset("tres-bind", "TRES_BIND", NONE),
                 unset("tres-freq", "TRES_FREQ", NONE),
-                unset("tres-per-socket", "TRES_PER_SOCKET", NONE),
-                unset("Wait4Switch", "WAIT4SWITCH", "0:00"));
+                unset("tres-per-socket", "TRES_PER_SOCKET", NONE));
     }
 
     private static Column<JobRow> time(

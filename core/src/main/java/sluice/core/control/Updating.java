@@ -36,6 +36,7 @@ import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
 import sluice.model.resource.ResourcesBuilder;
+import sluice.model.resource.Switches;
 import sluice.model.step.StopCause;
 import sluice.model.time.Durations;
 import sluice.model.time.TimeLimit;
@@ -207,6 +208,11 @@ final class Updating {
                         .excludedNodes(or(update.excludedNodes(), old.excludedNodes()))
                         .sharing(or(update.sharing(), old.sharing()))
                         .contiguous(or(update.contiguous(), old.contiguous()))
+                        .switches(new Switches(
+                                or(update.switches(), old.switches().count()),
+                                update.switchWait() != null
+                                        ? update.switchWait()
+                                        : old.switches().maxWait()))
                         .build());
     }
 

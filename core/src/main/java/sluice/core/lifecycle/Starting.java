@@ -107,7 +107,15 @@ public final class Starting {
             sampling = Objects.requireNonNullElse(job.spec().samplingInterval(), config.samplingInterval());
         List<Job> components = job.het() == null ? List.of() : turn.cluster().components(job);
         return new NodeOrder.Launch(
-                node, job, step, components, deadline(turn, job, step), config.name(), config.killWait(), sampling);
+                node,
+                job,
+                step,
+                components,
+                deadline(turn, job, step),
+                config.name(),
+                config.killWait(),
+                sampling,
+                turn.state().nodeTable().switchesAbove(node));
     }
 
     private static @Nullable Instant deadline(Turn turn, Job job, Step step) {

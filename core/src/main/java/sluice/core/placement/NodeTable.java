@@ -88,6 +88,12 @@ public final class NodeTable {
                         .toList()));
     }
 
+    /** From the top of the tree down to its leaf; none without a topology. */
+    public List<String> switchesAbove(String node) {
+        SwitchTree tree = switches();
+        return tree == null || position(node) < 0 ? List.of() : tree.above(position(node));
+    }
+
     /** Its place in the configuration, which is the order of a job's nodes. */
     int configuredAt(int position) {
         return configuredAt[position];

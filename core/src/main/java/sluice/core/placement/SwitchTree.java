@@ -2,7 +2,9 @@ package sluice.core.placement;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import sluice.model.config.Topology;
 
@@ -12,7 +14,10 @@ import sluice.model.config.Topology;
  */
 final class SwitchTree {
     private final int[] leafOf;
-    private final int leaves;
+    /** By the number of the leaf; the first is that of the nodes that no switch has. */
+    private final List<String> names = new ArrayList<>(List.of(""));
+
+    private final Map<String, String> parents = new HashMap<>();
     private final List<List<int[]>> levels;
 
     SwitchTree(Topology topology, NodeTable table) {
@@ -21,15 +26,14 @@ final class SwitchTree {
         for (Topology.Switch each : topology.switches())
             byLevel.computeIfAbsent(each.level(), _ -> new ArrayList<>()).add(each);
         leafOf = new int[table.size()];
-        // Leaf 0 is that of the nodes that no switch has.
-        int leaf = 0;
         for (List<Topology.Switch> level : byLevel.values()) {
             for (Topology.Switch each : level) {
-                leaf++;
+                int leaf = names.size();
+                names.add(each.name());
+                each.children().forEach(child -> parents.putIfAbsent(child, each.name()));
                 for (int position : positions(each, table)) if (leafOf[position] == 0) leafOf[position] = leaf;
             }
         }
-        leaves = leaf + 1;
         levels = new ArrayList<>();
         for (List<Topology.Switch> level : byLevel.values())
             levels.add(new ArrayList<>(
@@ -38,11 +42,20 @@ final class SwitchTree {
     }
 
     int leaves() {
-        return leaves;
+        return names.size();
     }
 
     int leafOf(int position) {
         return leafOf[position];
+    }
+
+    /** From the top down. Of several parents, the first of the lowest is taken. */
+    List<String> above(int position) {
+        var path = new ArrayList<String>();
+        for (String name = leafOf[position] == 0 ? null : names.get(leafOf[position]);
+                name != null;
+                name = parents.get(name)) path.addFirst(name);
+        return List.copyOf(path);
     }
 
     /** Lowest first; each switch as the leaves beneath it. */

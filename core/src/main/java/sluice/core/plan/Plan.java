@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.placement.Devices;
 import sluice.core.placement.NodeGroup;
 import sluice.core.placement.NodeTable;
-import sluice.core.placement.Placement;
 import sluice.core.placement.Room;
 import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
@@ -125,7 +124,10 @@ public final class Plan {
         long before = startBefore == null ? Profile.NEVER : startBefore.toEpochMilli();
         Slot best = null;
         for (Request.Option option : request.options()) {
-            Slot slot = earliest(request, option, latest(from, opens(option)), before);
+            Instant start = latest(from, opens(option));
+            Instant relents = request.insistsUntil(cluster.config(), now);
+            Slot slot = earliest(request, option, start, Math.min(before, relents.toEpochMilli()));
+            if (slot == null) slot = earliest(request, option, latest(start, relents), before);
             if (slot == null) continue;
             best = slot;
             before = slot.start().toEpochMilli();
@@ -224,7 +226,7 @@ public final class Plan {
         long end = scope.now + Request.millis(limit);
         if (!occupancy.licences.areFree(request, scope.now, scope.now, end)) return null;
         boolean hinted = !bookedNodes.isEmpty() && table().size() > FEW_NODES;
-        int switches = Placement.ANY_SWITCHES;
+        int switches = request.mostSwitches(cluster.config(), now, now);
         Allocation found = occupancy.free.hasSleepers()
                 ? scope.placement.find(new PresentSupply(scope, end, true, hinted, meter), switches)
                 : null;
@@ -245,12 +247,13 @@ public final class Plan {
 
     /** Nodes and licences take turns at putting the start off, until they agree. */
     private @Nullable Slot earliest(Request request, Request.Option option, Instant from, long before) {
+        if (from.toEpochMilli() >= before) return null;
+        int switches = request.mostSwitches(cluster.config(), now, from);
         Scope scope = scope(request, option);
         long length = Request.millis(request.limit(option.placement().partition(), from));
         long start = occupancy.licences.earliest(request, scope.now, from.toEpochMilli(), length);
         while (start < before) {
-            Sweep.Found found =
-                    new Sweep(scope, length, scratch, meter).earliest(start, before, Placement.ANY_SWITCHES);
+            Sweep.Found found = new Sweep(scope, length, scratch, meter).earliest(start, before, switches);
             if (found == null) return null;
             start = occupancy.licences.earliest(request, scope.now, found.start(), length);
             if (start > found.start()) continue;

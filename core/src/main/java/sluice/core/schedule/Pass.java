@@ -39,6 +39,7 @@ final class Pass {
     private final Instant begun;
     private boolean overtakingDone;
     private boolean outdated;
+    private @Nullable Instant relents;
     private int starts;
     private long tryingWork;
     private long reservingWork;
@@ -69,6 +70,12 @@ final class Pass {
         return outdated;
     }
 
+    /** When the first of the jobs that it has tried stops holding out for its switches. */
+    @Nullable
+    Instant relents() {
+        return relents;
+    }
+
     /** In the plan's units. */
     long work() {
         return tryingWork + reservingWork;
@@ -76,6 +83,7 @@ final class Pass {
 
     /** False if a new pass might treat them, or the jobs that it has seen, otherwise. */
     boolean takeIn(List<Place> arrivals) {
+        if (relents != null && !plan.now().isBefore(relents)) return false;
         Instant expires = reserver.firstStart();
         if (expires != null && !plan.now().isBefore(expires) && !plan.now().equals(begun)) return false;
         if (policy.reorders() && !arrivals.isEmpty()) return false;
@@ -159,7 +167,12 @@ final class Pass {
         tryingWork += WORK_OF_A_TRY;
         if (!place.job().equals(plan.cluster().job(place.job().id()))) return null;
         List<Request> requests = fitter.requests(place);
-        return requests == null || fitter.isBlocked(requests) ? null : requests;
+        if (requests == null || fitter.isBlocked(requests)) return null;
+        for (Request request : requests) {
+            Instant until = request.insistsUntil(plan.cluster().config(), plan.now());
+            if (until.isAfter(plan.now()) && (relents == null || until.isBefore(relents))) relents = until;
+        }
+        return requests;
     }
 
     private Job start(Turn turn, List<Request> requests, List<Slot> slots) {

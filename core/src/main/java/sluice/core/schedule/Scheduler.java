@@ -72,7 +72,7 @@ public final class Scheduler {
         due = switch (progress) {
             case OUT_OF_STARTS -> now;
             case OUT_OF_WORK -> restsUntil;
-            case DONE -> another ? now : null;
+            case DONE -> another ? now : running.relents();
         };
     }
 

@@ -15,7 +15,8 @@ import sluice.model.user.User;
 /**
  * All that decides whether a job may start, and all but its age that decides its priority.
  *
- * @param tie sets it apart from like jobs, where the rest of its array or heterogeneous job has a say too
+ * @param tie sets it apart from like jobs, where the rest of its array or heterogeneous job has a say too, or
+ *     how long it has waited for its switches
  */
 record Shape(
         List<String> partitions,
@@ -46,6 +47,8 @@ record Shape(
                 labels.reservation(),
                 spec.nice(),
                 spec.standing().kind(),
-                job.het() != null ? job.id() : array != null && array.throttle() > 0 ? array.id() : null);
+                job.het() != null || spec.resources().switches().count() > 0
+                        ? job.id()
+                        : array != null && array.throttle() > 0 ? array.id() : null);
     }
 }

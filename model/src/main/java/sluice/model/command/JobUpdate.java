@@ -65,4 +65,6 @@ public record JobUpdate(
         @Nullable List<String> requiredNodes,
         @Nullable List<String> excludedNodes,
         Resources.@Nullable Sharing sharing,
+        @Nullable Integer switches,
+        @Nullable Duration switchWait,
         @Nullable Boolean contiguous) {}

@@ -32,8 +32,22 @@ public sealed interface NodeOrder {
             @Nullable Instant deadline,
             String clusterName,
             Duration killWait,
-            Duration samplingInterval)
+            Duration samplingInterval,
+            List<String> switchesAbove)
             implements NodeOrder {
+        /** For a node that no switch has. */
+        public Launch(
+                String node,
+                Job job,
+                Step step,
+                List<Job> components,
+                @Nullable Instant deadline,
+                String clusterName,
+                Duration killWait,
+                Duration samplingInterval) {
+            this(node, job, step, components, deadline, clusterName, killWait, samplingInterval, List.of());
+        }
+
         @Override
         public StepKey key() {
             return step.key();

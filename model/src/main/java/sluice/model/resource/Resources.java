@@ -39,6 +39,7 @@ public record Resources(
         boolean overcommit,
         boolean contiguous,
         boolean spread,
+        Switches switches,
         Distribution distribution)
         implements ResourcesBuilder.With {
 
@@ -63,6 +64,7 @@ public record Resources(
             false,
             false,
             false,
+            Switches.ANY,
             Distribution.DEFAULT);
 
     public enum Sharing {

@@ -48,8 +48,12 @@ final class TaskVariables {
         List.of(PID, RANK, LOCAL_ID, "SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS").forEach(variables::remove);
         variables.putAll(JobVariables.of(launch.job(), launch.components(), launch.clusterName()));
         variables.put("SLURMD_NODENAME", launch.node());
-        variables.put("SLURM_TOPOLOGY_ADDR", launch.node());
-        variables.put("SLURM_TOPOLOGY_ADDR_PATTERN", "node");
+        variables.put(
+                "SLURM_TOPOLOGY_ADDR",
+                launch.switchesAbove().stream().map(name -> name + ".").collect(Collectors.joining()) + launch.node());
+        variables.put(
+                "SLURM_TOPOLOGY_ADDR_PATTERN",
+                "switch.".repeat(launch.switchesAbove().size()) + "node");
         variables.put("SLURM_NODEID", Integer.toString(position.nodeIndex()));
         variables.put(
                 "SLURM_CPUS_ON_NODE",
