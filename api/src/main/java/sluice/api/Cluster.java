@@ -1,5 +1,6 @@
 package sluice.api;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,6 +81,9 @@ public interface Cluster {
 
     /** The machines that have joined, by name; revoked ones too. */
     List<Member> members();
+
+    /** The members that are connected, and when the lease of each runs out. */
+    Map<String, Instant> leases();
 
     /** By name. */
     List<Reservation> reservations();

@@ -1,5 +1,6 @@
 package sluice.api;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import sluice.model.blob.BlobId;
@@ -24,6 +25,15 @@ public interface Nodes extends StepAccess {
 
     /** What is known of a node's machine, without waiting for it. */
     default Optional<Vitals> vitals(String node) {
+        return Optional.empty();
+    }
+
+    default boolean isConnected(String member) {
+        return false;
+    }
+
+    /** When a member's certificate runs out, if that is known. */
+    default Optional<Instant> leaseEnd(String member) {
         return Optional.empty();
     }
 

@@ -6,6 +6,10 @@ import java.nio.file.Path;
 import java.util.List;
 import sluice.app.config.ConfigCheck;
 import sluice.app.control.Down;
+import sluice.app.control.Invite;
+import sluice.app.control.Join;
+import sluice.app.control.JoinOptions;
+import sluice.app.control.Leave;
 import sluice.app.control.Status;
 import sluice.app.control.Up;
 import sluice.app.daemon.Daemon;
@@ -42,6 +46,9 @@ public final class Main {
         return switch (verb) {
             case "up" -> new Up(home, Build.running(), UpOptions.parse(arguments)).run();
             case "daemon" -> new Daemon(home, Build.running(), UpOptions.parse(arguments)).run();
+            case "join" -> new Join(home, Build.running(), JoinOptions.parse(arguments)).run();
+            case "token" -> Invite.run(home, arguments);
+            case "leave" -> Leave.run(home, arguments);
             case "down" -> Down.run(home);
             case "status" -> Status.run(home);
             default -> throw new IllegalArgumentException("the script has no verb " + verb);

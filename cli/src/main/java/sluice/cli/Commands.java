@@ -16,6 +16,8 @@ import sluice.cli.command.UserCommand;
 import sluice.cli.completion.Completion;
 import sluice.cli.follow.Logs;
 import sluice.cli.follow.Wait;
+import sluice.cli.members.Machines;
+import sluice.cli.members.Revoke;
 import sluice.cli.sacct.Sacct;
 import sluice.cli.salloc.Salloc;
 import sluice.cli.sattach.Sattach;
@@ -73,6 +75,8 @@ public final class Commands {
 
         // Sluice's own, named "sluice VERB".
         BY_NAME.put("sluice completion", () -> new Completion(Commands::all));
+        BY_NAME.put("sluice nodes", Machines::new);
+        BY_NAME.put("sluice revoke", Revoke::new);
         BY_NAME.put("sluice wait", Wait::new);
         BY_NAME.put("sluice logs", Logs::new);
     }

@@ -19,7 +19,7 @@ final class Authorisation {
 
     /** Returns in whose name the core is to decide it. */
     static Caller check(Visitor visitor, Command<?> command) {
-        if (takesOutOnly(visitor.ownMachine(), command)) return visitor.caller();
+        if (concernsOnly(visitor.ownMachine(), command)) return visitor.caller();
         Caller caller = visitor.vouchedFor();
         boolean allowed = switch (command) {
             case Command.Submit _, Command.Foresee _, Command.Control _, Command.StartSteps _ -> true;
@@ -43,10 +43,13 @@ final class Authorisation {
         return new Caller(owner, true);
     }
 
-    private static boolean takesOutOnly(@Nullable String machine, Command<?> command) {
-        return machine != null
-                && (command.equals(new Command.Revoke(machine))
-                        || command.equals(new Command.DeleteNodes(List.of(machine))));
+    /** A machine may leave, and its health check may drain and resume it. */
+    private static boolean concernsOnly(@Nullable String machine, Command<?> command) {
+        if (machine == null) return false;
+        return command.equals(new Command.Revoke(machine))
+                || command.equals(new Command.DeleteNodes(List.of(machine)))
+                || (command instanceof Command.UpdateNodes update
+                        && update.nodes().equals(List.of(machine)));
     }
 
     private static Refused administratorsOnly(Visitor visitor, String what) {

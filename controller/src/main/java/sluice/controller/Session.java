@@ -1,5 +1,7 @@
 package sluice.controller;
 
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -172,8 +174,21 @@ final class Session implements Cluster {
     }
 
     @Override
+    public Map<String, Instant> leases() {
+        var leases = new HashMap<String, Instant>();
+        for (Member member : members()) {
+            if (services.nodes().isConnected(member.name()))
+                services.nodes().leaseEnd(member.name()).ifPresent(end -> leases.put(member.name(), end));
+        }
+        return leases;
+    }
+
+    @Override
     public List<Reservation> reservations() {
-        return services.reads().cluster().registry().all(Reservation.class);
+        List<Reservation> all = services.reads().cluster().registry().all(Reservation.class);
+        if (!hides(Access.Private.RESERVATIONS)) return all;
+        var groups = new ReservationGroups(services.reads().cluster(), services.users(), visitor.believed());
+        return all.stream().filter(groups::admits).toList();
     }
 
     @Override

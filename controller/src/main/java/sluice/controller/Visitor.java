@@ -11,7 +11,7 @@ import sluice.model.user.User;
 /**
  * Whom a session serves, and how far that is believed.
  *
- * @param ownMachine the member that the caller is on, if they own its daemon, and so may take it out of the cluster
+ * @param ownMachine the member that the caller is on, if they own its daemon, and so may drain it or take it out
  * @param doubt why that machine cannot vouch for the caller. It is asked at each use, since work on a node ends
  */
 record Visitor(Caller caller, @Nullable String ownMachine, Supplier<Optional<Refusal>> doubt) {

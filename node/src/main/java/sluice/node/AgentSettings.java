@@ -43,14 +43,10 @@ public record AgentSettings(
             Path commands,
             Users users)
             throws IOException {
-        this(
-                spool,
-                supervisor,
-                nodes,
-                forcedVariables,
-                commands,
-                users,
-                Path.of("/"),
-                Files.readString(BOOT_ID).strip());
+        this(spool, supervisor, nodes, forcedVariables, commands, users, Path.of("/"), thisBoot());
+    }
+
+    public static String thisBoot() throws IOException {
+        return Files.readString(BOOT_ID).strip();
     }
 }

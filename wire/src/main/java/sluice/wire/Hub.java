@@ -100,11 +100,13 @@ public final class Hub implements Nodes, AutoCloseable {
         return transport.backend();
     }
 
+    @Override
     public boolean isConnected(String member) {
         return roster.isConnected(member);
     }
 
     /** Empty if the member has not been connected since this started. */
+    @Override
     public Optional<Instant> leaseEnd(String member) {
         return roster.leaseEnd(member);
     }

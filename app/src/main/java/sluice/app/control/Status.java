@@ -6,11 +6,15 @@ import java.util.Optional;
 import sluice.app.daemon.DaemonFacts;
 import sluice.app.home.Home;
 import sluice.app.home.LockFile;
+import sluice.app.home.Role;
 
 /** {@code sluice status}. */
 public final class Status {
     /** As for a system service. */
     private static final int NOT_RUNNING = 3;
+
+    /** A member runs, but has no connection to its controller. */
+    private static final int CUT_OFF = 1;
 
     private Status() {}
 
@@ -19,15 +23,27 @@ public final class Status {
         if (facts.isPresent()) {
             DaemonFacts daemon = facts.get();
             System.out.println("Sluice is running: " + daemon.summary());
-            row("Jobs", daemon.runningJobs() + " running, " + daemon.waitingJobs() + " waiting");
+            DaemonFacts.Link link = daemon.link();
+            if (link.leaseEnd().isEmpty()) {
+                row(
+                        "Jobs",
+                        daemon.state().runningJobs() + " running, "
+                                + daemon.state().waitingJobs() + " waiting");
+            } else {
+                row("Link", link.trouble().isEmpty() ? "connected" : link.trouble());
+                row("Lease", "until " + link.leaseEnd());
+                row("Jobs", daemon.state().runningJobs() + " running here");
+            }
             row("Since", daemon.started());
             row("Build", daemon.build());
         } else {
             System.out.println(whySilent(home));
+            if (home.isOurs() && Role.of(home) instanceof Role.Joined joined) row("Role", joined.summary());
         }
         row("Home", home.folder().toString());
         row("Log", home.log().toString());
-        return facts.isPresent() ? 0 : NOT_RUNNING;
+        return facts.map(daemon -> daemon.link().trouble().isEmpty() ? 0 : CUT_OFF)
+                .orElse(NOT_RUNNING);
     }
 
     private static String whySilent(Home home) throws IOException {

@@ -1,19 +1,14 @@
 package sluice.app.control;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import sluice.app.daemon.Configuration;
 import sluice.app.daemon.DaemonFacts;
 import sluice.app.daemon.UpOptions;
 import sluice.app.home.Build;
-import sluice.app.home.Deadline;
 import sluice.app.home.Home;
 import sluice.app.home.LockFile;
+import sluice.app.home.Role;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 
@@ -22,11 +17,6 @@ import sluice.model.refusal.Refused;
  * makes two at once take turns, and the second then finds the cluster up.
  */
 public final class Up {
-    /** Tells the script to become the daemon itself, so that systemd or a container has the daemon's own pid. */
-    private static final int RUN_IN_FOREGROUND = 75;
-
-    private static final Duration START_PATIENCE = Duration.ofMinutes(5);
-
     private final Home home;
     private final Build build;
     private final UpOptions options;
@@ -38,21 +28,50 @@ public final class Up {
     }
 
     public int run() throws IOException {
+        if (!home.isOurs()) return asOrdinaryUser();
+        boolean shared = options.shared(home);
+        Role role = options.role(home);
         try (var _ = LockFile.take(home.controlLock())) {
             Optional<DaemonFacts> running = DaemonFacts.ask(home);
             if (running.isPresent()) {
-                reportRunning(running.get());
-                return 0;
+                reportRunning(running.get(), role, shared);
+                return running.get().link().refused() ? 1 : 0;
             }
             Build installed = build.installIn(home);
-            return options.foreground() ? RUN_IN_FOREGROUND : awaitAnswer(startDetached(installed));
+            if (options.foreground()) return DaemonProcess.RUN_IN_FOREGROUND;
+            var daemon = new DaemonProcess(home);
+            DaemonFacts facts = daemon.start(installed, options.arguments()).orElse(null);
+            if (facts == null) return 1;
+            if (facts.link().refused()) {
+                daemon.stop();
+                throw new Refused(Code.ACCESS_DENIED, facts.link().trouble(), "");
+            }
+            System.out.println("Sluice is up: " + facts.summary());
+            noteTrouble(facts);
+            return 0;
         }
     }
 
-    private void reportRunning(DaemonFacts daemon) throws IOException {
+    /** Instructions that begin with {@code sluice up} then work on a shared machine too. */
+    private int asOrdinaryUser() throws IOException {
+        Optional<DaemonFacts> running = DaemonFacts.ask(home);
+        if (running.isEmpty() || !options.isPlain() || options.foreground()) home.requireOurs("start it");
+        running.ifPresent(daemon -> System.out.println("Sluice is already up: " + daemon.summary()));
+        return 0;
+    }
+
+    private void reportRunning(DaemonFacts daemon, Role role, boolean shared) throws IOException {
         System.out.println("Sluice is already up: " + daemon.summary());
+        noteTrouble(daemon);
         if (!daemon.build().equals(build.id())) noteDifference("build");
-        if (!daemon.configDigest().equals(wantedConfigDigest())) noteDifference("configuration");
+        if (role instanceof Role.Joined) return;
+        if (!daemon.state().configDigest().equals(wantedConfigDigest())) noteDifference("configuration");
+        if (daemon.shared() != shared || !daemon.state().role().equals(role.format())) noteDifference("role");
+    }
+
+    private static void noteTrouble(DaemonFacts daemon) {
+        if (!daemon.link().trouble().isEmpty())
+            System.err.println("sluice: warning: " + daemon.link().trouble());
     }
 
     /** A remembered file that has gone or gone bad differs from what runs, but is no reason to fail. */
@@ -60,7 +79,7 @@ public final class Up {
         try {
             return Configuration.load(options.configFile(home)).digest();
         } catch (Refused refused) {
-            if (options.config() != null) throw refused;
+            if (options.namesConfig()) throw refused;
             return "";
         }
     }
@@ -68,39 +87,5 @@ public final class Up {
     private static void noteDifference(String what) {
         System.err.println("sluice: warning: The daemon runs with a different " + what
                 + ". To switch, run `sluice down` and then this command again; running jobs carry on.");
-    }
-
-    private Process startDetached(Build installed) throws IOException {
-        var command = new ArrayList<>(List.of(
-                installed.client().toString(), "detach", installed.launcher().toString(), "daemon"));
-        command.addAll(options.arguments());
-        Files.deleteIfExists(home.console());
-        return new ProcessBuilder(command)
-                .redirectInput(Path.of("/dev/null").toFile())
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(home.console().toFile()))
-                .redirectErrorStream(true)
-                .start();
-    }
-
-    private int awaitAnswer(Process daemon) throws IOException {
-        var deadline = new Deadline(START_PATIENCE);
-        Optional<DaemonFacts> facts;
-        boolean alive;
-        do {
-            alive = daemon.isAlive();
-            facts = DaemonFacts.ask(home);
-        } while (facts.isEmpty() && alive && deadline.pause());
-        byte[] said = Files.readAllBytes(home.console());
-        System.err.writeBytes(said);
-        if (facts.isPresent()) {
-            System.out.println("Sluice is up: " + facts.get().summary());
-            return 0;
-        }
-        if (!alive && said.length > 0) return 1;
-        String cause = alive
-                ? "The daemon (pid " + daemon.pid() + ") has not answered in " + START_PATIENCE.toMinutes()
-                        + " minutes."
-                : "The daemon ended with status " + daemon.exitValue() + " as it started.";
-        throw new Refused(Code.BAD_VALUE, cause, "Its log is " + home.log() + ".");
     }
 }

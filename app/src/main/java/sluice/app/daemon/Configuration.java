@@ -52,7 +52,11 @@ public record Configuration(ClusterConfig cluster, List<String> warnings, Option
 
     /** Such as {@code 4 nodes, 16 CPUs, 48000 MiB, 4 GPUs, from /etc/slurm.conf}. */
     String summary() {
-        List<NodeConfig> nodes = cluster.nodes();
+        return summary(cluster.nodes());
+    }
+
+    /** The same, for the nodes as they are now, with those that have joined. */
+    String summary(List<NodeConfig> nodes) {
         long gpus = nodes.stream()
                 .flatMap(node -> node.gres().stream())
                 .filter(Gres::isGpu)

@@ -11,6 +11,8 @@ import sluice.app.home.Deadline;
 import sluice.app.home.Folders;
 import sluice.app.home.Home;
 import sluice.app.home.LockFile;
+import sluice.app.home.Role;
+import sluice.app.home.Sharing;
 import sluice.app.log.Log;
 import sluice.app.warmup.WarmUp;
 import sluice.cli.client.ClientServer;
@@ -41,6 +43,7 @@ public final class Daemon {
 
     /** Returns only if another daemon has the home, or if this one is run to train the build's start-up cache. */
     public int run() throws IOException {
+        home.requireOurs("start it");
         Optional<LockFile> lock = takeHome();
         if (lock.isEmpty()) return 0;
         try (var _ = lock.get()) {
@@ -80,14 +83,19 @@ public final class Daemon {
                 "org.sqlite.tmpdir", Files.createDirectory(home.scratch()).toString());
         build.provideCommands(home);
 
-        Configuration configuration = Configuration.load(options.configFile(home));
-        configuration.warnings().forEach(Daemon::warn);
-        var source = new ConfigurationSource(configuration);
-        LocalCluster cluster = LocalCluster.open(home, build, source, Daemon::warn);
-        configuration.rememberIn(home);
-        var reception = new Reception(cluster, home.ownerUid(), build, source);
-        ClientServer server = ClientServer.start(home.socket(), reception);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, cluster), "stop"));
+        boolean shared = options.shared(home);
+        if (home.isShared()) Sharing.open(home, build, Daemon::warn);
+        Station station = switch (options.role(home)) {
+            case Role.Head head -> LocalCluster.open(home, build, options.configFile(home), head, shared, Daemon::warn);
+            case Role.Joined joined -> JoinedMachine.open(home, build, joined, Daemon::warn);
+        };
+        if (shared && !home.isShared()) { // Only now, so that a start that fails leaves a personal cluster as it was.
+            Sharing.mark(home);
+            Sharing.open(home, build, Daemon::warn);
+        }
+        var reception = new Reception(station, build, shared);
+        ClientServer server = ClientServer.start(home.socket(), shared, reception);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, station), "stop"));
 
         String summary = reception.facts().summary();
         LOG.log(Level.INFO, "Build " + build.id() + " is up: " + summary);
@@ -113,9 +121,9 @@ public final class Daemon {
         }
     }
 
-    private void stop(ClientServer server, LocalCluster cluster) {
+    private void stop(ClientServer server, Station station) {
         int status = 0;
-        try (cluster) {
+        try (station) {
             server.close();
             Files.deleteIfExists(home.pidFile());
         } catch (IOException | RuntimeException e) {

@@ -2,73 +2,100 @@ package sluice.app.daemon;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.JobView;
 import sluice.api.hook.Hook;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
-import sluice.app.machine.Machine;
+import sluice.app.home.Role;
 import sluice.app.machine.SystemUsers;
+import sluice.controller.Callers;
 import sluice.controller.Controller;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.hostlist.HostList;
+import sluice.model.job.JobState;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
 import sluice.model.user.User;
 import sluice.node.Agent;
-import sluice.node.AgentSettings;
 import sluice.store.StoreException;
 import sluice.store.sqlite.SqliteStore;
+import sluice.wire.link.Endpoint;
 
-/** The store, the controller and this machine's agent, wired together in one JVM. */
-final class LocalCluster implements AutoCloseable {
+/** The store, the controller and this machine's agent, wired together in one JVM; and the port, if it listens. */
+final class LocalCluster implements Station {
+    static final Caller DAEMON = new Caller(new User(0, "root", 0, "root"), true);
+
     private static final Duration ADOPTION_PATIENCE = Duration.ofMinutes(2);
-    private static final Caller DAEMON = new Caller(new User(0, "root", 0, "root"), true);
 
+    private final ConfigurationSource source;
     private final SqliteStore store;
     private final Agent agent;
+    private final @Nullable Port port;
     private final Controller controller;
+    private final Callers callers;
+    private final Role.Head role;
 
-    private LocalCluster(SqliteStore store, Agent agent, Controller controller) {
-        this.store = store;
-        this.agent = agent;
-        this.controller = controller;
+    private LocalCluster(Home home, Build build, ConfigurationSource source, Role.Head asked, boolean shared)
+            throws IOException {
+        this.source = source;
+        ClusterConfig config = source.current().cluster();
+        Endpoint listen = asked.listen();
+        agent = Agents.of(
+                home, build, config.nodes().stream().filter(source.hosted()).toList());
+        port = listen == null
+                ? null
+                : new Port(home, listen, new ClusterTerms(shared, home.ownerUid(), config.network()), agent);
+        store = SqliteStore.open(Files.createDirectories(home.state()).resolve("sluice.db"));
+        controller = new Controller(
+                config, store.journal(), store.history(), port == null ? agent : port.nodes(), new SystemUsers());
+        controller.reconfigureFrom(source::reread, source.hosted());
+        controller.giveHooks(
+                Map.of("SLUICE_HOME", home.folder().toString(), "PATH", home.commands() + ":" + Hook.SEARCH_PATH));
+        callers = controller.callers(home.ownerUid(), shared);
+        agent.start(controller::report);
+        controller.start();
+        role = port == null || listen == null
+                ? asked
+                : new Role.Head(
+                        new Endpoint(listen.host(), port.open(controller, callers)), asked.name(), asked.submitOnly());
     }
 
-    /** Returns once this machine's nodes have accounted for their jobs, and can take more. */
-    static LocalCluster open(Home home, Build build, ConfigurationSource source, Consumer<String> warn)
+    /** Returns once this machine's nodes have accounted for their jobs, and can take more. The home then remembers it. */
+    static LocalCluster open(
+            Home home, Build build, Optional<Path> file, Role.Head role, boolean shared, Consumer<String> warn)
             throws IOException {
-        ClusterConfig config = source.current().cluster();
-        Map<Boolean, List<NodeConfig>> byIsLocal = config.nodes().stream()
-                .collect(Collectors.partitioningBy(Machine.here().hosts()));
-        List<NodeConfig> local = byIsLocal.getOrDefault(true, List.of());
-        List<NodeConfig> remote = byIsLocal.getOrDefault(false, List.of());
-        if (!remote.isEmpty()) {
-            warn.accept("No job can run on " + HostList.fold(names(remote))
-                    + ": only nodes on this machine are run. To rehearse one here, give it NodeAddr=127.0.0.1.");
+        var source = new ConfigurationSource(file, role);
+        source.current().warnings().forEach(warn);
+        Map<Boolean, List<String>> byIsLocal = source.current().cluster().nodes().stream()
+                .collect(Collectors.partitioningBy(
+                        source.hosted(), Collectors.mapping(NodeConfig::name, Collectors.toList())));
+        List<String> local = byIsLocal.getOrDefault(true, List.of());
+        List<String> remote = byIsLocal.getOrDefault(false, List.of());
+        if (role.name() != null && !role.submitOnly() && local.isEmpty())
+            warn.accept("This machine runs no jobs, since the configuration has no node " + role.name() + ".");
+        if (role.listen() == null && !remote.isEmpty()) {
+            warn.accept("No job can run on " + HostList.fold(remote) + ": only nodes on this machine are run. To let"
+                    + " others join, add --listen HOST:PORT. To rehearse one here, give it NodeAddr=127.0.0.1.");
         }
-        Map<String, String> wayHome = Map.of("SLUICE_HOME", home.folder().toString());
-        var agent = new Agent(new AgentSettings(
-                home.spool(), build.supervisor(), local, wayHome, home.commands(), new SystemUsers()));
         try {
-            var store = SqliteStore.open(Files.createDirectories(home.state()).resolve("sluice.db"));
-            var controller = new Controller(config, store.journal(), store.history(), agent, new SystemUsers());
-            controller.reconfigureFrom(source::reread, Machine.here().hosts());
-            controller.giveHooks(
-                    Map.of("SLUICE_HOME", home.folder().toString(), "PATH", home.commands() + ":" + Hook.SEARCH_PATH));
-            agent.start(controller::report);
-            controller.start();
-            if (!controller.awaitNodes(names(local), ADOPTION_PATIENCE)) {
+            var cluster = new LocalCluster(home, build, source, role, shared);
+            if (!cluster.controller.awaitNodes(local, ADOPTION_PATIENCE))
                 warn.accept("This machine's nodes have not reported yet, so jobs will wait. See " + home.log() + ".");
-            }
-            return new LocalCluster(store, agent, controller);
+            source.current().rememberIn(home);
+            cluster.role.rememberIn(home);
+            return cluster;
         } catch (StoreException e) {
             throw new Refused(Code.STORE_FAILED, String.valueOf(e.getMessage()), "");
         } catch (InterruptedException e) {
@@ -76,23 +103,37 @@ final class LocalCluster implements AutoCloseable {
         }
     }
 
-    Cluster seenBy(Caller caller, String invocationId) {
-        return controller.session(caller, invocationId);
+    @Override
+    public Cluster seenBy(User user, String invocationId, BooleanSupplier resumable) {
+        return callers.local(user, invocationId);
     }
 
-    List<JobView> queue() {
-        return seenBy(DAEMON, "").queue();
+    @Override
+    public DaemonFacts.State state() {
+        Cluster cluster = controller.session(DAEMON, "");
+        long running = 0;
+        long waiting = 0;
+        for (JobView view : cluster.queue()) {
+            if (view.job().state() == JobState.PENDING) waiting += view.job().count();
+            else running++;
+        }
+        Endpoint listen = role.listen();
+        return new DaemonFacts.State(
+                source.current().summary(cluster.config().nodes()),
+                source.current().digest(),
+                role.format(),
+                running,
+                waiting,
+                new DaemonFacts.Link(
+                        listen == null ? "" : Port.reachable(listen).toString(), "", "", false));
     }
 
     @Override
     public void close() {
         try (store;
-                agent) {
-            controller.close();
+                agent;
+                controller) {
+            if (port != null) port.close();
         }
-    }
-
-    private static List<String> names(List<NodeConfig> nodes) {
-        return nodes.stream().map(NodeConfig::name).toList();
     }
 }

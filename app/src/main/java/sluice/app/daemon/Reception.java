@@ -3,41 +3,43 @@ package sluice.app.daemon;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import sluice.api.JobView;
+import sluice.api.Cluster;
 import sluice.app.home.Build;
 import sluice.cli.Commands;
 import sluice.cli.client.ClientServer;
+import sluice.cli.client.RemoteTerminal;
 import sluice.cli.terminal.Invocation;
-import sluice.cli.terminal.Terminal;
-import sluice.model.job.JobState;
-import sluice.model.refusal.Code;
-import sluice.model.user.Caller;
+import sluice.model.refusal.Refusal;
+import sluice.model.refusal.Refused;
 import sluice.model.user.User;
 
-/** Lets callers in. A personal cluster serves its owner alone, who is its administrator. */
+/** Runs the commands of this machine's callers, in the sessions that the station gives them. */
 final class Reception implements ClientServer.Service {
-    private final LocalCluster cluster;
-    private final int ownerUid;
+    private final Station station;
     private final Build build;
-    private final ConfigurationSource configuration;
+    private final boolean shared;
     private final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
-    Reception(LocalCluster cluster, int ownerUid, Build build, ConfigurationSource configuration) {
-        this.cluster = cluster;
-        this.ownerUid = ownerUid;
+    Reception(Station station, Build build, boolean shared) {
+        this.station = station;
         this.build = build;
-        this.configuration = configuration;
+        this.shared = shared;
     }
 
     @Override
-    public int run(Terminal terminal, User caller) {
+    public int run(RemoteTerminal terminal, User caller) {
         Invocation invocation = terminal.invocation();
-        if (caller.uid() == ownerUid)
-            return Commands.run(terminal, cluster.seenBy(new Caller(caller, true), invocation.id()));
-        terminal.err(invocation.command() + ": error: " + Code.ACCESS_DENIED.slurmWording()
-                + ". This cluster belongs to uid " + ownerUid
-                + ", and a personal cluster serves only its owner. Start your own with another SLUICE_HOME.\n");
-        return 1;
+        Cluster cluster;
+        try {
+            cluster = station.seenBy(caller, invocation.id(), terminal::checkResumable);
+        } catch (Refused refused) {
+            Refusal why = refused.refusal();
+            String wording = why.code().slurmWording();
+            terminal.err(invocation.command() + ": error: " + (wording.isEmpty() ? "" : wording + ". ")
+                    + why.explanation() + "\n");
+            return 1;
+        }
+        return Commands.run(terminal, cluster);
     }
 
     @Override
@@ -46,19 +48,6 @@ final class Reception implements ClientServer.Service {
     }
 
     DaemonFacts facts() {
-        long running = 0;
-        long waiting = 0;
-        for (JobView view : cluster.queue()) {
-            if (view.job().state() == JobState.PENDING) waiting += view.job().count();
-            else running++;
-        }
-        return new DaemonFacts(
-                ProcessHandle.current().pid(),
-                started.toString(),
-                build.id(),
-                configuration.current().summary(),
-                configuration.current().digest(),
-                running,
-                waiting);
+        return new DaemonFacts(ProcessHandle.current().pid(), started.toString(), build.id(), shared, station.state());
     }
 }

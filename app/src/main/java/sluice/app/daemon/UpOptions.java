@@ -2,57 +2,89 @@ package sluice.app.daemon;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import sluice.app.home.Home;
+import sluice.app.home.Role;
+import sluice.app.home.Sharing;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
-import sluice.model.text.Excerpt;
+import sluice.wire.link.Endpoint;
 
-/**
- * The options of {@code sluice up}, which hands them on to the daemon.
- *
- * @param config absolute
- * @param detect forget the remembered slurm.conf
- */
-public record UpOptions(@Nullable Path config, boolean detect, boolean foreground) {
-    private static final String CONFIG = "--config";
-    private static final String DETECT = "--detect";
-    private static final String FOREGROUND = "--foreground";
+/** The options of {@code sluice up}, which hands them on to the daemon. What they leave out is as the home remembers. */
+public final class UpOptions {
+    private static final String SYNOPSIS = "sluice up [--config FILE | --detect] [--shared] [--listen HOST:PORT |"
+            + " --no-listen] [--name NAME] [--submit-only | --run-jobs] [--foreground]";
 
-    public static UpOptions parse(List<String> arguments) {
-        Path config = null;
-        for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
-            String word = words.next();
-            if (word.equals(CONFIG)) config = callersFile(words.hasNext() ? words.next() : "");
-            else if (word.startsWith(CONFIG + "=")) config = callersFile(word.substring(CONFIG.length() + 1));
-            else if (!word.equals(DETECT) && !word.equals(FOREGROUND))
-                throw misuse("`sluice up` has no option " + Excerpt.of(word) + ".");
-        }
-        if (config != null && arguments.contains(DETECT)) throw misuse("--config and --detect exclude each other.");
-        return new UpOptions(config, arguments.contains(DETECT), arguments.contains(FOREGROUND));
+    private final List<String> words;
+    private final Arguments arguments;
+
+    private UpOptions(List<String> words) {
+        this.words = words;
+        this.arguments = new Arguments(SYNOPSIS, words);
     }
 
-    /** For a detached daemon. */
+    public static UpOptions parse(List<String> words) {
+        var options = new UpOptions(words);
+        options.arguments.operands(0);
+        options.arguments.exclude("--config", "--detect");
+        options.arguments.exclude("--listen", "--no-listen");
+        options.arguments.exclude("--submit-only", "--run-jobs");
+        return options;
+    }
+
+    public boolean foreground() {
+        return arguments.has("--foreground");
+    }
+
+    public boolean namesConfig() {
+        return arguments.has("--config");
+    }
+
+    /** Whether it asks for nothing but what the home remembers. */
+    public boolean isPlain() {
+        return words.stream().allMatch("--foreground"::equals);
+    }
+
+    /** For a detached daemon, which starts in another directory. Of two like options, the last counts. */
     public List<String> arguments() {
-        if (config != null) return List.of(CONFIG + "=" + config);
-        return detect ? List.of(DETECT) : List.of();
+        Stream<String> config = arguments.value("--config").stream().map(name -> "--config=" + Home.callersFile(name));
+        return Stream.concat(words.stream(), config).toList();
     }
 
     /** The file that was given, else the one that the cluster last started with. Empty for detection. */
     public Optional<Path> configFile(Home home) throws IOException {
-        if (config != null || detect) return Optional.ofNullable(config);
+        if (namesConfig() || arguments.has("--detect"))
+            return arguments.value("--config").map(Home::callersFile);
         return Home.readLine(home.configPointer()).map(Path::of);
     }
 
-    private static Path callersFile(String name) {
-        if (name.isEmpty()) throw misuse("--config needs the path of a slurm.conf.");
-        return Path.of(System.getProperty("sluice.directory", "")).resolve(name).toAbsolutePath();
+    public boolean shared(Home home) throws IOException {
+        if (arguments.has("--shared")) Sharing.requireRoot();
+        return arguments.has("--shared") || home.isShared();
     }
 
-    private static Refused misuse(String cause) {
-        return new Refused(Code.BAD_VALUE, cause, "Write: sluice up [--config FILE | --detect] [--foreground]");
+    public Role role(Home home) throws IOException {
+        return switch (Role.of(home)) {
+            case Role.Head head -> changed(head);
+            case Role.Joined joined when isPlain() -> joined;
+            case Role.Joined joined ->
+                throw new Refused(
+                        Code.BAD_VALUE,
+                        "This machine is the " + joined.summary() + ", and takes its settings from there.",
+                        "Run `sluice up` without options, or `sluice leave` first.");
+        };
+    }
+
+    private Role.Head changed(Role.Head old) {
+        Endpoint listen = arguments.value("--listen").map(Endpoint::parse).orElse(old.listen());
+        var head = new Role.Head(
+                arguments.has("--no-listen") ? null : listen,
+                arguments.name("--name").orElse(old.name()),
+                arguments.has("--submit-only") || (old.submitOnly() && !arguments.has("--run-jobs")));
+        if (head.submitOnly() && head.listen() == null)
+            throw arguments.misuse("With --submit-only and no --listen, no machine could run a job.");
+        return head;
     }
 }

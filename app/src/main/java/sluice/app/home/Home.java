@@ -50,6 +50,21 @@ public record Home(Path folder) {
         return folder.resolve("config-path");
     }
 
+    /** Holds the {@link Role}, unless that is a cluster of one machine. */
+    Path roleFile() {
+        return folder.resolve("role");
+    }
+
+    /** The keys of a controller that listens. */
+    public Path authority() {
+        return folder.resolve("authority");
+    }
+
+    /** The key and the lease of a machine that has joined. */
+    public Path membership() {
+        return folder.resolve("membership");
+    }
+
     /** A link to the commands of the running build. */
     public Path commands() {
         return folder.resolve("bin");
@@ -102,6 +117,11 @@ public record Home(Path folder) {
     /** The effective one. */
     public static int ourUid() throws IOException {
         return (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+    }
+
+    /** Resolves a path that the user gave, since this JVM has left their directory. */
+    public static Path callersFile(String name) {
+        return Path.of(System.getProperty("sluice.directory", "")).resolve(name).toAbsolutePath();
     }
 
     /** Writes a small file so that a reader sees the old line or the new, never a part. */

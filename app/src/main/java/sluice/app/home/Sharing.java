@@ -24,23 +24,30 @@ public final class Sharing {
 
     private Sharing() {}
 
-    /** For good: jobs of other users may run from then on. */
-    public static void begin(Home home) throws IOException {
-        if (Home.ourUid() != 0) {
-            throw new Refused(
-                    Code.ACCESS_DENIED,
-                    "A shared cluster runs each job as its submitter, which only root can do.",
-                    "Run this command as root.");
-        }
-        Home.replaceLine(home.sharedMark(), "This cluster serves every user.");
+    public static void requireRoot() throws IOException {
+        if (Home.ourUid() == 0) return;
+        throw new Refused(
+                Code.ACCESS_DENIED,
+                "A shared cluster runs each job as its submitter, which only root can do.",
+                "Run this command as root.");
     }
 
-    /** Lets users in, once the daemon listens. */
+    /** A controller's home stays shared, since it may have other users' jobs from then on. */
+    public static void mark(Home home) throws IOException {
+        if (!home.isShared()) Home.replaceLine(home.sharedMark(), "This cluster serves every user.");
+    }
+
+    /** For a machine that has left its cluster, whose users may then have their own again. */
+    public static void end(Home home) throws IOException {
+        setMode(home.folder(), "rwx------");
+        Files.deleteIfExists(home.sharedMark());
+    }
+
+    /** Lets users reach the home. Their jobs need that too. */
     public static void open(Home home, Build build, Consumer<String> warn) throws IOException {
         setMode(home.builds(), "rwxr-xr-x");
         publish(build.folder());
         setMode(home.folder(), "rwx--x--x");
-        setMode(home.socket(), "rw-rw-rw-");
         checkFoldersAbove(home.folder().toRealPath(), warn);
         try {
             advertise(home);

@@ -45,7 +45,7 @@ public final class Machine {
      * that changed would rename the node under its jobs.
      */
     private String resolvableName() {
-        String name = withoutDomain(hostname());
+        String name = shortName();
         boolean listed = hasWord("/etc/hosts", "", name) || hasWord("/etc/nsswitch.conf", "hosts:", "myhostname");
         return listed ? name : "localhost";
     }
@@ -57,7 +57,11 @@ public final class Machine {
                 .anyMatch(word::equalsIgnoreCase);
     }
 
-    private String hostname() {
+    public String shortName() {
+        return withoutDomain(hostname());
+    }
+
+    public String hostname() {
         return files.firstLine("/proc/sys/kernel/hostname")
                 .filter(name -> !name.isEmpty())
                 .orElse("localhost");

@@ -9,6 +9,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.ToIntBiFunction;
 import sluice.app.Sandbox;
 import sluice.cli.client.ClientServer;
+import sluice.cli.client.RemoteTerminal;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.Terminal;
 import sluice.model.user.User;
@@ -50,7 +51,7 @@ final class ScriptedDaemon implements AutoCloseable {
         Sandbox.unchecked(() -> Files.writeString(sandbox.root().resolve("sluice.pid"), "1\n"));
         server = Sandbox.unchecked(() -> ClientServer.start(socket(), new ClientServer.Service() {
             @Override
-            public int run(Terminal terminal, User caller) {
+            public int run(RemoteTerminal terminal, User caller) {
                 return command.applyAsInt(terminal, caller);
             }
 

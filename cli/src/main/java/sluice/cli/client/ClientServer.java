@@ -7,6 +7,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +18,6 @@ import jdk.net.ExtendedSocketOptions;
 import jdk.net.UnixDomainPrincipal;
 import sluice.api.ClusterStopping;
 import sluice.cli.terminal.CallerGone;
-import sluice.cli.terminal.Terminal;
 import sluice.model.fields.BadFrame;
 import sluice.model.fields.FieldReader;
 import sluice.model.fields.FieldWriter;
@@ -47,7 +47,7 @@ public final class ClientServer implements AutoCloseable {
     /** What the daemon does for its callers. */
     public interface Service {
         /** Runs the caller's command, and returns its exit status. */
-        int run(Terminal terminal, User caller);
+        int run(RemoteTerminal terminal, User caller);
 
         /** What {@link Probe} is told. */
         default Map<String, String> describe() {
@@ -72,9 +72,15 @@ public final class ClientServer implements AutoCloseable {
 
     /** Replaces any socket at the path, so the caller must know that no other daemon is using it. */
     public static ClientServer start(Path path, Service service) throws IOException {
+        return start(path, false, service);
+    }
+
+    /** The same, with a socket that every user may connect to if it is {@code open}. */
+    public static ClientServer start(Path path, boolean open, Service service) throws IOException {
         Files.deleteIfExists(path);
         var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         listener.bind(UnixDomainSocketAddress.of(path), BACKLOG);
+        if (open) Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rw-rw-rw-"));
         var places = new Places(
                 (Integer) Files.getAttribute(path, "unix:uid"),
                 (int) Math.min(MAX_CALLERS, maxOpenFiles() / 2),
@@ -182,7 +188,7 @@ public final class ClientServer implements AutoCloseable {
     }
 
     /** Hanging up on a fault would have the client send the same command again and again. */
-    private int run(Terminal terminal, User caller) {
+    private int run(RemoteTerminal terminal, User caller) {
         try {
             return service.run(terminal, caller);
         } catch (CallerGone | ClusterStopping passOn) {

@@ -135,7 +135,7 @@ final class Conversation {
         }
     }
 
-    private void startReading() {
+    void startReading() {
         if (!reading.getAndSet(true)) Thread.ofVirtual().name("caller-events").start(this::readUntilClosed);
     }
 

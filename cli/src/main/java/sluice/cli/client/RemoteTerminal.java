@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.CallerFileException;
+import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
 import sluice.model.fields.FieldReader;
@@ -23,7 +24,7 @@ import sluice.model.text.Text;
  * The terminal of a connected client. Reading and writing files sends no batch, so a command that has only warned so
  * far can still be run again after a restart.
  */
-final class RemoteTerminal implements Terminal {
+public final class RemoteTerminal implements Terminal {
     private final Invocation invocation;
     private final Map<String, String> remembered;
     private final Conversation client;
@@ -166,6 +167,13 @@ final class RemoteTerminal implements Terminal {
     /** Whether its command can carry on with another daemon. */
     boolean isResumable() {
         return !remembered.isEmpty();
+    }
+
+    /** The same, for a command that waits for its controller. Throws {@link CallerGone} if it need wait no longer. */
+    public boolean checkResumable() {
+        client.startReading();
+        client.checkOpen();
+        return isResumable();
     }
 
     private byte[] readPieces(int type, Supplier<FieldWriter> source, long offset, int maxBytes)

@@ -1,0 +1,85 @@
+package sluice.app.daemon;
+
+import java.time.Duration;
+import java.util.Collection;
+import sluice.api.Cluster;
+import sluice.api.Nodes;
+import sluice.app.home.Home;
+import sluice.app.machine.Machine;
+import sluice.controller.Callers;
+import sluice.controller.Controller;
+import sluice.model.node.NodeReport;
+import sluice.model.user.User;
+import sluice.node.Agent;
+import sluice.wire.Hub;
+import sluice.wire.hub.ControllerSide;
+import sluice.wire.link.Endpoint;
+
+/** The controller's way to other machines. A cluster of one machine never loads this class, and so never Netty. */
+final class Port implements AutoCloseable {
+    private final Hub hub;
+    private final Agent agent;
+
+    Port(Home home, Endpoint listen, ClusterTerms terms, Agent agent) {
+        this.agent = agent;
+        hub = new Hub(new Hub.Settings(home.authority(), listen, terms.network(), terms.asPairs()), agent);
+    }
+
+    /** Where other machines find one that listens there: for "every address", at the host's name. */
+    static Endpoint reachable(Endpoint listen) {
+        return listen.host().matches("[0.:]+") ? new Endpoint(Machine.here().hostname(), listen.port()) : listen;
+    }
+
+    /** Members and this machine's own nodes alike. */
+    Nodes nodes() {
+        return hub;
+    }
+
+    /** Returns the port's number, which the system chooses if 0 was asked for. */
+    int open(Controller controller, Callers callers) {
+        hub.serve(new Side(controller, callers), agent::knows);
+        return hub.endpoint().port();
+    }
+
+    @Override
+    public void close() {
+        hub.close();
+    }
+
+    private record Side(Controller controller, Callers callers) implements ControllerSide {
+        @Override
+        public Cluster sessionFrom(String node, User claimed, String invocationId) {
+            return callers.from(node, claimed, invocationId);
+        }
+
+        @Override
+        public Cluster ownSession(String invocationId) {
+            return controller.session(LocalCluster.DAEMON, invocationId);
+        }
+
+        @Override
+        public void report(NodeReport report) {
+            controller.report(report);
+        }
+
+        @Override
+        public boolean heard(String member) {
+            return controller.heard(member);
+        }
+
+        @Override
+        public void disconnected(String member) {
+            controller.disconnected(member);
+        }
+
+        @Override
+        public long epoch() {
+            return controller.epoch();
+        }
+
+        @Override
+        public boolean awaitNodes(Collection<String> names, Duration patience) throws InterruptedException {
+            return controller.awaitNodes(names, patience);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package sluice.app.daemon;
+
+import java.io.IOException;
+import java.util.function.BooleanSupplier;
+import sluice.api.Cluster;
+import sluice.model.user.User;
+
+/** This machine's part of the cluster, in whichever role. */
+interface Station extends AutoCloseable {
+    /**
+     * The cluster for one run of a command. Throws {@code Refused} if it does not serve the user.
+     *
+     * @param resumable whether the command could by now carry on in a later run
+     */
+    Cluster seenBy(User user, String invocationId, BooleanSupplier resumable);
+
+    /** Never waits for another machine. */
+    DaemonFacts.State state();
+
+    @Override
+    void close() throws IOException;
+}

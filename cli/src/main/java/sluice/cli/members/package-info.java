@@ -1,0 +1,5 @@
+/** Sluice's own commands for the machines that have joined. */
+@NullMarked
+package sluice.cli.members;
+
+import org.jspecify.annotations.NullMarked;
