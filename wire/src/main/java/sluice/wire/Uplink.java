@@ -15,7 +15,6 @@ import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
 import sluice.model.user.User;
-import sluice.wire.calls.Needs;
 import sluice.wire.calls.Patience;
 import sluice.wire.calls.RemoteCluster;
 import sluice.wire.link.Backoff;
@@ -45,14 +44,13 @@ public final class Uplink implements AutoCloseable {
     private static final Duration SLICE = Duration.ofMillis(100);
 
     private final Settings settings;
-    private final Users users;
+    private final RemoteCluster.Shared shared;
     private final Tuning tuning;
     private final Identity identity;
     private final Transport transport;
     private final Peers peers;
     private final ControllerLink link;
     private final Reporter reporter = new Reporter();
-    private final Needs needs = new Needs();
     private volatile boolean computes;
 
     /**
@@ -73,7 +71,7 @@ public final class Uplink implements AutoCloseable {
 
     Uplink(Settings settings, Users users, Tuning tuning) {
         this.settings = settings;
-        this.users = users;
+        shared = new RemoteCluster.Shared(users);
         this.tuning = tuning;
         identity = Identity.ofMember(settings.folder(), tuning.clock());
         transport = tuning.transport(settings.network());
@@ -136,7 +134,7 @@ public final class Uplink implements AutoCloseable {
         patience.awaitLine();
         var speaker = new Request.Speaker(user, invocationId);
         var steps = new RemoteSteps(new MemberRouter(link, speaker), peers, tuning.clock());
-        return RemoteCluster.of(speaker, patience, needs, users, steps);
+        return RemoteCluster.of(speaker, patience, shared, steps);
     }
 
     @Override

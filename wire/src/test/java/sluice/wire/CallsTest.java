@@ -2,6 +2,7 @@ package sluice.wire;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static sluice.wire.Checks.assertRefused;
@@ -84,6 +85,14 @@ class CallsTest extends OnASite {
                 () -> cluster.execute("big", new Command.Submit(List.of(), huge, null, false)));
         assertEquals(ClusterConfig.DEFAULTS, cluster.config());
         assertEquals(List.of(), List.copyOf(site.losses));
+    }
+
+    @Test
+    void theConfigurationCrossesOnlyWhenItHasChanged() {
+        Uplink uplink = site.login("l1");
+        assertSame(session(uplink).config(), session(uplink).config());
+        site.methods.put("config", _ -> ClusterConfig.DEFAULTS.withName("renamed"));
+        assertEquals("renamed", session(uplink).config().name());
     }
 
     @Test

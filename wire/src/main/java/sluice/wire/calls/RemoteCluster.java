@@ -26,24 +26,29 @@ public final class RemoteCluster implements InvocationHandler {
 
     private final Request.Speaker speaker;
     private final Patience patience;
-    private final Needs needs;
-    private final Users users;
+    private final Shared shared;
     private final StepAccess steps;
     private volatile @Nullable Object caller;
 
-    private RemoteCluster(Request.Speaker speaker, Patience patience, Needs needs, Users users, StepAccess steps) {
+    /** What all of a machine's commands have in common. */
+    public record Shared(Users users, Needs needs, KeptConfig config) {
+        public Shared(Users users) {
+            this(users, new Needs(), new KeptConfig());
+        }
+    }
+
+    private RemoteCluster(Request.Speaker speaker, Patience patience, Shared shared, StepAccess steps) {
         this.speaker = speaker;
         this.patience = patience;
-        this.needs = needs;
-        this.users = users;
+        this.shared = shared;
         this.steps = steps;
     }
 
-    public static Cluster of(Request.Speaker speaker, Patience patience, Needs needs, Users users, StepAccess steps) {
+    public static Cluster of(Request.Speaker speaker, Patience patience, Shared shared, StepAccess steps) {
         return (Cluster) Proxy.newProxyInstance(
                 Cluster.class.getClassLoader(),
                 new Class<?>[] {Cluster.class},
-                new RemoteCluster(speaker, patience, needs, users, steps));
+                new RemoteCluster(speaker, patience, shared, steps));
     }
 
     @Override
@@ -52,7 +57,8 @@ public final class RemoteCluster implements InvocationHandler {
         Object[] arguments = given == null ? new Object[0] : given;
         if (method.getDeclaringClass() == Object.class) return method.invoke(this, arguments);
         return switch (method.getName()) {
-            case "users" -> users;
+            case "users" -> shared.users();
+            case "config" -> patience.retrying(connection -> shared.config().fetch(connection, speaker));
             case "attach" ->
                 steps.attach((StepKey) arguments[0], (String) arguments[1], (StepAccess.Role) arguments[2], (Long)
                         arguments[3]);
@@ -114,8 +120,8 @@ public final class RemoteCluster implements InvocationHandler {
         int waker = signature.indexOf(Signature.Kind.WAKER);
         int needIndex = signature.indexOf(Signature.Kind.NEED);
         Object need = needIndex < 0 ? null : arguments[needIndex];
-        if (need != null) arguments[needIndex] = needs.hold(need);
-        Runnable release = need == null ? () -> {} : () -> needs.release(need);
+        if (need != null) arguments[needIndex] = shared.needs().hold(need);
+        Runnable release = need == null ? () -> {} : () -> shared.needs().release(need);
         Function<Connection, Pipe> register = connection -> {
             Pipe pipe = ask(connection, signature, arguments);
             result(pipe, signature); // If this throws, the controller has closed the pipe.

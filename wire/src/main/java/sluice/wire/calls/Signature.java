@@ -24,8 +24,8 @@ import sluice.wire.protocol.Messages;
  * {@link Object} counts only for what it equals. Everything else is a value.
  */
 public final class Signature {
-    /** These never reach the controller as calls: users are the machine's own, and steps are reached directly. */
-    static final Set<String> NOT_CARRIED = Set.of("users", "attach", "coordinate", "sample");
+    /** Users are the machine's own, steps are reached directly, and the configuration is kept. */
+    static final Set<String> NOT_CARRIED = Set.of("users", "attach", "coordinate", "sample", "config");
 
     private static final List<Signature> ALL = new ArrayList<>();
     private static final Map<Method, Signature> BY_METHOD = new HashMap<>();

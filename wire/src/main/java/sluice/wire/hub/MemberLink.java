@@ -10,6 +10,7 @@ import sluice.model.node.Member;
 import sluice.model.node.NodeReport;
 import sluice.model.text.Bytes;
 import sluice.wire.calls.CallServer;
+import sluice.wire.calls.KeptConfig;
 import sluice.wire.codec.Malformed;
 import sluice.wire.link.Backoff;
 import sluice.wire.link.Connection;
@@ -28,6 +29,7 @@ final class MemberLink {
 
     private final ControllerSide controller;
     private final Grants grants;
+    private final KeptConfig config;
     private final Seat seat;
     private final String name;
     private final Outbox outbox;
@@ -36,9 +38,16 @@ final class MemberLink {
     private final CallServer calls = new CallServer();
     private final AtomicBoolean followed = new AtomicBoolean();
 
-    MemberLink(ControllerSide controller, Grants grants, Seat seat, Outbox outbox, StepService.Visitor visitor) {
+    MemberLink(
+            ControllerSide controller,
+            Grants grants,
+            KeptConfig config,
+            Seat seat,
+            Outbox outbox,
+            StepService.Visitor visitor) {
         this.controller = controller;
         this.grants = grants;
+        this.config = config;
         this.seat = seat;
         this.outbox = outbox;
         this.visitor = visitor;
@@ -49,6 +58,8 @@ final class MemberLink {
     void serve(Pipe pipe) {
         switch (pipe.receive(Messages.REQUEST, Messages.MAX_SMALL_BYTES)) {
             case Request.Call call -> calls.serve(pipe, call.method(), () -> sessionOf(call.speaker()));
+            case Request.Configuration(var speaker, long stamp) ->
+                config.serve(pipe, stamp, sessionOf(speaker).config());
             case Request.Follow follow -> follow(pipe, follow.address());
             case Request.Report _ -> takeReports(pipe);
             case Request.AwaitService _ -> pipe.answer(Messages.FLAG, awaitService());

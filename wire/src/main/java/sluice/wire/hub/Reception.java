@@ -5,6 +5,7 @@ import java.time.InstantSource;
 import java.util.Map;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.wire.calls.KeptConfig;
 import sluice.wire.link.Pipe;
 import sluice.wire.protocol.Hello;
 import sluice.wire.protocol.Messages;
@@ -28,6 +29,7 @@ public final class Reception {
     private final StepService ownSteps;
     private final Map<String, String> facts;
     private final Enrolment enrolment;
+    private final KeptConfig config = new KeptConfig();
 
     public Reception(
             ControllerSide controller,
@@ -67,7 +69,7 @@ public final class Reception {
     private void admit(Pipe pipe, X509Certificate shown) {
         var outbox = new Outbox(pipe.connection(), grants.roster());
         Seat seat = grants.roster().connect(Keys.fingerprint(shown), outbox, controller::disconnected);
-        var link = new MemberLink(controller, grants, seat, outbox, ownSteps.visitor(pipe.connection()));
+        var link = new MemberLink(controller, grants, config, seat, outbox, ownSteps.visitor(pipe.connection()));
         seat.leaseEnd = Certificates.end(shown);
         Lease lease = authority.isFresh(shown) ? null : link.renew();
         pipe.connection().admit(link::serve, link::beat);

@@ -28,6 +28,7 @@ public final class Messages {
     public static final Form<Hello.Enrol> ENROL = Form.of(Hello.Enrol.class);
     public static final Form<Lease> LEASE = Form.of(Lease.class);
     public static final Form<Request> REQUEST = Form.of(Request.class);
+    public static final Form<StampedConfig> CONFIG = Form.of(StampedConfig.class);
     public static final Form<Parcel> PARCEL = Form.of(Parcel.class);
     public static final Form<Reports> REPORTS = Form.of(Reports.class);
     public static final Form<Heartbeat> HEARTBEAT = Form.of(Heartbeat.class);
@@ -46,6 +47,7 @@ public final class Messages {
             ENROL,
             LEASE,
             REQUEST,
+            CONFIG,
             PARCEL,
             REPORTS,
             HEARTBEAT,

@@ -11,6 +11,9 @@ public sealed interface Request {
     /** A method of the cluster, by its number. The arguments are the next message. */
     record Call(Speaker speaker, int method) implements Request {}
 
+    /** Answered with a {@link StampedConfig}. */
+    record Configuration(Speaker speaker, long stamp) implements Request {}
+
     /**
      * Answered with {@link Parcel}s for as long as the connection lasts.
      *
