@@ -32,6 +32,7 @@ import sluice.node.confine.Confiner;
 import sluice.node.hooks.HealthChecks;
 import sluice.node.hooks.JobHooks;
 import sluice.node.hooks.NodeVariables;
+import sluice.node.hooks.UnkillableSteps;
 import sluice.node.launch.Specs;
 import sluice.node.pmix.Hosts;
 import sluice.node.pmix.Libpmix;
@@ -57,6 +58,7 @@ public final class Agent implements Nodes, AutoCloseable {
     private final Set<String> hosted = new ConcurrentSkipListSet<>();
     private final NodeVariables hookVariables;
     private final HealthChecks health;
+    private final UnkillableSteps unkillable;
     private volatile ClusterConfig config = ClusterConfig.DEFAULTS;
 
     // Guarded by this, which is never held while a report is made.
@@ -67,6 +69,7 @@ public final class Agent implements Nodes, AutoCloseable {
         this.settings = settings;
         settings.nodes().forEach(node -> hosted.add(node.name()));
         hookVariables = new NodeVariables(settings.forcedVariables(), settings.commands());
+        unkillable = new UnkillableSteps(hookVariables);
         health = new HealthChecks(hookVariables, hosted, this::isBusy);
     }
 
@@ -252,7 +255,7 @@ public final class Agent implements Nodes, AutoCloseable {
             try {
                 if (place.key().step().isHook()) parts.hooks().clearUpAfter(end);
                 parts.spool().forget(place);
-                steps.remove(place);
+                if (steps.remove(place) != null && end.leftProcesses()) unkillable.announce(end, config);
             } catch (IOException failure) {
                 LOG.log(Level.WARNING, "Cannot remove the claim of " + place + ": " + failure);
             }
@@ -300,6 +303,7 @@ public final class Agent implements Nodes, AutoCloseable {
         if (parts != null) parts.pmixHosts().close();
         if (parts != null) parts.launcher().close();
         janitor.close();
+        unkillable.close();
         try {
             for (Supervision step : steps.values()) step.awaitDetached();
         } catch (InterruptedException impatient) {

@@ -5,18 +5,24 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.HealthCheck;
 import sluice.model.config.Hooks;
 import sluice.model.job.ExitStatus;
+import sluice.model.job.JobId;
 import sluice.model.node.NodeOrder;
+import sluice.model.node.NodeReport;
 import sluice.model.step.Step;
 import sluice.model.step.StepId;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
+import sluice.node.hooks.NodeVariables;
+import sluice.node.hooks.UnkillableSteps;
 
 class HooksTest extends Testbed {
     private void configure(Hooks hooks) {
@@ -64,6 +70,29 @@ class HooksTest extends Testbed {
                 .withPrologs(List.of(program("p", "trap '' TERM; sleep 300")))
                 .withPrologTimeout(Duration.ofMillis(100)));
         assertEquals(StopCause.TIME_LIMIT, endOf(run(hook(StepId.PROLOG))).stoppedFor());
+    }
+
+    @Test
+    void aDaemonThatAPrologStartsOutlivesIt() throws Exception {
+        String daemon = "setsid sh -c 'echo $$ >daemon; " + AWAIT_GO
+                + "echo >ended' &\nuntil [ -s daemon ]; do sleep 0.01; done";
+        configure(Hooks.NONE.withPrologs(List.of(program("p", daemon))));
+        assertEquals(ExitStatus.SUCCESS, endOf(run(hook(StepId.PROLOG))).exit());
+        write("go", "");
+        awaitFile("ended");
+    }
+
+    @Test
+    void unkillableStepProgramIsToldTheStep() throws Exception {
+        Hooks hooks = Hooks.NONE.withUnkillableProgram(
+                program("u", "echo $SLURM_JOB_ID.$SLURM_STEP_ID $SLURMD_NODENAME >told"));
+        try (var steps = new UnkillableSteps(new NodeVariables(Map.of(), work))) {
+            var key = new StepKey(new JobId(7), 0, new StepId(2));
+            steps.announce(
+                    NodeReport.StepEnded.without("n2", key, Instant.EPOCH, StopCause.KILLED),
+                    ClusterConfig.DEFAULTS.withHooks(hooks));
+            assertEquals("7.2 n2", awaitFile("told"));
+        }
     }
 
     @Test

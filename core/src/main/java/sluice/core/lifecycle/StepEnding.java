@@ -27,6 +27,7 @@ public final class StepEnding {
 
     public static void record(Turn turn, NodeReport.StepEnded report) {
         turn.order(new NodeOrder.Forget(report.node(), report.key()));
+        if (report.leftProcesses()) Draining.drain(turn, report.node(), "Kill task failed, for step " + report.key());
         Step step = turn.cluster().step(report.key());
         if (step == null || !step.unfinished().contains(report.node())) return;
         Step updated = step.withUnfinished(step.unfinished().stream()

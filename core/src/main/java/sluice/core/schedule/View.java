@@ -18,6 +18,8 @@ import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.Phase;
 import sluice.model.job.Reason;
+import sluice.model.step.StepId;
+import sluice.model.step.StepKey;
 
 /**
  * What readers see. It is immutable. The writer plans no further than starting jobs needs, so reasons and expected
@@ -44,8 +46,11 @@ public record View(Snapshot cluster, Ranks ranks) {
     /** The forecast is asked for only if the job waits for room. It may be that of an earlier view. */
     public Verdict explain(Job job, Instant now, Supplier<Forecast> forecast) {
         Ending ending = job.ending();
-        if (!(job.phase() instanceof Phase.Pending))
-            return Verdict.because(job.id(), ending == null ? Reason.NONE : ending.reason());
+        if (!(job.phase() instanceof Phase.Pending)) {
+            if (ending != null) return Verdict.because(job.id(), ending.reason());
+            boolean prolog = cluster.step(new StepKey(job.id(), job.restarts(), StepId.PROLOG)) != null;
+            return Verdict.because(job.id(), prolog ? Reason.PROLOG : Reason.NONE);
+        }
         List<Job> components = job.het() == null ? List.of(job) : withItsComponents(job);
         for (Job component : components) {
             Reason obstacle = Eligibility.obstacle(component, cluster, now);

@@ -17,6 +17,7 @@ import sluice.model.job.ExitStatus;
 import sluice.model.job.Hold;
 import sluice.model.job.JobId;
 import sluice.model.job.JobState;
+import sluice.model.job.Reason;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.node.NodeStatus;
@@ -57,6 +58,7 @@ class NodeHooksTest {
         JobId next = story.submit(spec(wholeNodes(3)));
         succeed(job, StepId.PROLOG, "n1");
         assertEquals(List.of("1.prolog@n1", "1.prolog@n2"), launches());
+        assertEquals(Reason.PROLOG, story.verdict(job).reason());
         succeed(job, StepId.PROLOG, "n2");
         story.exit(job, 3);
         succeed(job, StepId.EPILOG, "n2");
@@ -109,6 +111,19 @@ class NodeHooksTest {
         end(job, StepId.EPILOG, "n1", 2, null);
         assertEquals(JobState.COMPLETED, story.state(job));
         assertEquals("Epilog error: exit status 2, for job 1", drainReason("n1"));
+    }
+
+    @Test
+    void aStepThatOutlivesSigkillDrainsItsNodeBeforeTheNextJobCanHaveIt() {
+        story = new Story();
+        JobId job = story.submit(spec(wholeNodes(3)));
+        JobId next = story.submit(spec(wholeNodes(3)));
+        story.control(ADA, "1", new Action.Cancel(true));
+        var key = new StepKey(job, 0, StepId.BATCH);
+        story.hear(new NodeReport.StepEnded(
+                "n1", key, story.now, new ExitStatus(0, 9), Usage.NONE, StopCause.KILLED, null, null, true));
+        assertEquals("Kill task failed, for step 1.batch", drainReason("n1"));
+        assertEquals(List.of(JobState.CANCELLED, JobState.PENDING), List.of(story.state(job), story.state(next)));
     }
 
     @Test

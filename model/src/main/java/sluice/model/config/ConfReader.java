@@ -52,6 +52,7 @@ final class ConfReader {
     }
 
     private void readFile(String fileName, byte[] content, List<ConfLine> lines) {
+        findings.opened(fileName);
         totalBytes += content.length;
         checkRoom();
         String text = Text.decode(content);

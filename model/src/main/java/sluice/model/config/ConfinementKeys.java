@@ -32,7 +32,8 @@ final class ConfinementKeys {
                     ConstrainKmemSpace EnableControllers EnableExtraControllers IgnoreSystemd IgnoreSystemdOnFailure
                     MaxKmemPercent MinKmemSpace SignalChildrenProcesses SystemdTimeout TaskAffinity
                     """)
-            .unsupported("MaxRAMPercent=100,100.0 MaxSwapPercent=100,100.0 MemorySwappiness");
+            .unsupported("MaxRAMPercent=100,100.0 MaxSwapPercent=100,100.0")
+            .alwaysUnsupported("MemorySwappiness");
 
     private ConfinementKeys() {}
 

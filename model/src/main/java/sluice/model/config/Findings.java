@@ -1,6 +1,7 @@
 package sluice.model.config;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
+import sluice.model.text.Digits;
 
 /** Gathers the findings of one reading, so that one mistake does not hide the next. */
 final class Findings {
@@ -21,11 +23,16 @@ final class Findings {
 
     private final List<Finding> all = new ArrayList<>();
     private final Map<Finding.Kind, Set<String>> seen = new HashMap<>();
+    private final List<String> files = new ArrayList<>();
     private String place = "";
 
     /** What follows is about this file or line. */
     void at(String newPlace) {
         place = newPlace;
+    }
+
+    void opened(String file) {
+        files.add(file);
     }
 
     void honoured(String key) {
@@ -62,8 +69,17 @@ final class Findings {
         return seen.containsKey(Finding.Kind.ERROR);
     }
 
+    /** By file, in the order that they were opened, and then by line. */
     List<Finding> all() {
-        return List.copyOf(all);
+        return all.stream()
+                .sorted(Comparator.comparingInt((Finding finding) -> files.indexOf(fileOf(finding.place())))
+                        .thenComparingLong(finding -> Digits.value(
+                                finding.place().substring(finding.place().lastIndexOf(':') + 1))))
+                .toList();
+    }
+
+    private static String fileOf(String place) {
+        return place.replaceFirst(":\\d+$", "");
     }
 
     private void add(Finding.Kind kind, String subject, @Nullable Refusal refusal) {

@@ -39,7 +39,7 @@ final class GresConf {
             .honour("MultipleFiles", (g, v) -> g.withUnits(List.of(files(v))))
             // The counts are those of slurm.conf, and GPUs without a File are always detected.
             .needless("AutoDetect Count")
-            .unsupported("Cores CPUs Link Links")
+            .alwaysUnsupported("Cores CPUs Link Links")
             .flags(
                     "Flags",
                     flags -> flags.needless("CountOnly amd_gpu_env intel_gpu_env nvidia_gpu_env opencl_env")

@@ -93,6 +93,17 @@ final class KeyTable<T> {
         return this;
     }
 
+    /** Unsupported keys for which 0 is a value like any other, and does not turn them off. */
+    KeyTable<T> alwaysUnsupported(String names) {
+        for (String name : words(names)) {
+            BiFunction<T, String, T> effect = (_, value) -> {
+                throw notSupported(name + "=" + value);
+            };
+            add(new Key<>(name, false, effect, null));
+        }
+        return this;
+    }
+
     /** The key's usual spelling; empty if there is no such key. */
     Optional<String> spelling(String key) {
         return Optional.ofNullable(keys.get(key)).map(Key::name);

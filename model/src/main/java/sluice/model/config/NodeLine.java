@@ -70,7 +70,8 @@ record NodeLine(
             .honour("TmpDisk", (n, v) -> n.withTmpDiskMiB(Sizes.parseMiB(v)))
             .honour("Weight", (n, v) -> n.withWeight(weight(v)))
             .needless("BcastAddr Port")
-            .unsupported("CpuBind CpuSpecList Parameters RestrictedCoresPerGPU Topology TRESWeights");
+            .alwaysUnsupported("CpuSpecList")
+            .unsupported("CpuBind Parameters RestrictedCoresPerGPU Topology TRESWeights");
 
     /** One node for each name. A CPU count that fits no level of the hardware gives way to the hardware's, as in Slurm. */
     List<NodeConfig> nodes(List<String> names, Findings findings) {

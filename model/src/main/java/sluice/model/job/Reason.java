@@ -27,6 +27,7 @@ public enum Reason {
     NON_ZERO_EXIT_CODE("NonZeroExitCode"),
     OUT_OF_MEMORY("OutOfMemory"),
     RAISED_SIGNAL("RaisedSignal"),
+    PROLOG("Prolog"),
     LAUNCH_FAILURE("JobLaunchFailure"),
     TIME_LIMIT("TimeLimit"),
     DEADLINE("DeadLine"),

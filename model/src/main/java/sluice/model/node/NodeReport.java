@@ -81,7 +81,7 @@ public sealed interface NodeReport {
         }
 
         public StepEnded dated(Instant when) {
-            return new StepEnded(node, key, when, exit, usage, stoppedFor, failure);
+            return new StepEnded(node, key, when, exit, usage, stoppedFor, failure, remark, leftProcesses);
         }
     }
 }

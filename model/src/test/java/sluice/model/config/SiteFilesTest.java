@@ -69,10 +69,10 @@ class SiteFilesTest {
     void everyErrorIsFoundAndNoneCausesAnother() {
         assertEquals(
                 List.of(
-                        "slurm.conf:6 'words' is not a Key=value setting.",
-                        "slurm.conf:7 The file 'gone' cannot be read: No such file.",
+                        "slurm.conf:4 KillWait: 'soon' is not a possible value.",
                         "slurm.conf:5 CPUs: 'many' is not a possible value.",
-                        "slurm.conf:4 KillWait: 'soon' is not a possible value."),
+                        "slurm.conf:6 'words' is not a Key=value setting.",
+                        "slurm.conf:7 The file 'gone' cannot be read: No such file."),
                 found(Finding.Kind.ERROR, """
                         KillWait=soon
                         NodeName=x CPUs=many
