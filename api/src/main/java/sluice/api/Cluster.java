@@ -15,6 +15,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.node.Member;
+import sluice.model.query.Diagnosis;
 import sluice.model.query.HistoryFilter;
 import sluice.model.refusal.Refused;
 import sluice.model.reservation.Reservation;
@@ -84,6 +85,9 @@ public interface Cluster {
 
     /** The members that are connected, and when the lease of each runs out. */
     Map<String, Instant> leases();
+
+    /** Why a job waits. Empty if it does not. It plans the queue ahead of the job, so it is for one job at a time. */
+    Optional<Diagnosis> diagnose(JobId job);
 
     /** By name. */
     List<Reservation> reservations();

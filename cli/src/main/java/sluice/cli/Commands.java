@@ -33,6 +33,7 @@ import sluice.cli.sstat.Sstat;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
+import sluice.cli.why.Why;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 
@@ -79,6 +80,7 @@ public final class Commands {
         BY_NAME.put("sluice revoke", Revoke::new);
         BY_NAME.put("sluice wait", Wait::new);
         BY_NAME.put("sluice logs", Logs::new);
+        BY_NAME.put("sluice why", Why::new);
     }
 
     private Commands() {}

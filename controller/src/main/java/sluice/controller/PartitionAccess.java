@@ -72,6 +72,15 @@ record PartitionAccess(ClusterConfig config, Users users, Caller caller) {
                 .toList());
     }
 
+    /** The partitions that the caller sees, and that this user could move a job to. */
+    List<String> openTo(User owner) {
+        return visibleConfig().partitions().stream()
+                .filter(partition ->
+                        !partition.hidden() && partition.state() == Partition.State.UP && mayUse(partition, owner))
+                .map(Partition::name)
+                .toList();
+    }
+
     /** Unknown names are left to the core, which refuses them, or without a slurm.conf passes over them. */
     private List<Partition> named(List<String> names) {
         List<Partition> known = config.partitions().stream()

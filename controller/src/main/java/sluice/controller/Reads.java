@@ -16,6 +16,7 @@ import sluice.api.JobRecord;
 import sluice.api.JobView;
 import sluice.api.NodeView;
 import sluice.api.Nodes;
+import sluice.core.explain.Diagnosing;
 import sluice.core.reservation.Calendar;
 import sluice.core.schedule.Verdict;
 import sluice.core.schedule.View;
@@ -25,6 +26,7 @@ import sluice.model.config.Partition;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.query.Diagnosis;
 import sluice.model.query.HistoryFilter;
 import sluice.model.reservation.Reservation;
 import sluice.model.resource.GresShare;
@@ -81,6 +83,13 @@ final class Reads {
         return Optional.ofNullable(view.cluster().job(id))
                 .or(() -> history.job(id))
                 .map(job -> describe(view, job, clock.instant()));
+    }
+
+    Optional<Diagnosis> diagnose(JobId id, List<String> openPartitions) {
+        View view = views.get();
+        return Optional.ofNullable(view.cluster().job(id))
+                .filter(job -> job.run() == null)
+                .map(job -> Diagnosing.of(view, job, openPartitions, clock.instant()));
     }
 
     Optional<Step> step(StepKey key) {

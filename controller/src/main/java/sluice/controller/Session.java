@@ -31,6 +31,7 @@ import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.node.Member;
+import sluice.model.query.Diagnosis;
 import sluice.model.query.HistoryFilter;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -181,6 +182,12 @@ final class Session implements Cluster {
                 services.nodes().leaseEnd(member.name()).ifPresent(end -> leases.put(member.name(), end));
         }
         return leases;
+    }
+
+    @Override
+    public Optional<Diagnosis> diagnose(JobId id) {
+        return job(id).flatMap(view -> services.reads()
+                .diagnose(id, partitionAccess().openTo(view.job().owner())));
     }
 
     @Override

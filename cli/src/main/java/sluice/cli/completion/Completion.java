@@ -89,7 +89,7 @@ public final class Completion implements UserCommand {
             %s    esac
               else
                 case "$command $before" in
-            %s    "scancel "* | "seff "* | "sattach "* | "wait "* | "logs "*) words=$(squeue -h --me -o %%F 2>/dev/null) ;;
+            %s    "scancel "* | "seff "* | "sattach "* | "wait "* | "why "* | "logs "*) words=$(squeue -h --me -o %%F 2>/dev/null) ;;
                 esac
               fi
               mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")

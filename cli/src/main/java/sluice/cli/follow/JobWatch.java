@@ -22,7 +22,7 @@ import sluice.model.job.JobState;
 import sluice.model.job.Reason;
 
 /** Lets a command sleep until a job changes, and tells it when one cannot start however long it sleeps. */
-final class JobWatch implements AutoCloseable {
+public final class JobWatch implements AutoCloseable {
     /** How many ancestors are searched for one that can never start. */
     private static final int MAX_ANCESTORS = 1000;
 
@@ -47,7 +47,7 @@ final class JobWatch implements AutoCloseable {
     }
 
     /** Reads an operand, which names a job or some of its tasks. */
-    static JobRef known(Cluster cluster, String text) {
+    public static JobRef known(Cluster cluster, String text) {
         JobRef ref = JobRef.parse(text);
         if (ref.step() != null) throw Exit.error(1, ref + " is a step. Name its job, as in " + ref.id() + ".");
         boolean whole = ref.tasks() == null && ref.hetOffset() == null;

@@ -14,6 +14,7 @@ import sluice.core.state.ReadyQueue;
 import sluice.core.state.Turn;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
+import sluice.model.query.Shortage;
 import sluice.model.resource.GresRequest;
 import sluice.model.resource.Resources;
 
@@ -33,26 +34,6 @@ public final class Inquiry {
         NOBODY,
         THE_RESERVED,
         EVERYBODY
-    }
-
-    /** What keeps a job from starting now: the first of these that applies. */
-    public enum Shortage {
-        /** It fits now. */
-        NOTHING,
-        /** See {@link #block}. */
-        LIMIT,
-        /** The nodes that are in service and open to it could never hold it. */
-        NODES_IN_SERVICE,
-        /** The room is free, but it would delay the reservation of a job ahead. */
-        JOBS_AHEAD,
-        /** The room is free, but not for all its time: an administrator has reserved it, or its own is yet to begin. */
-        CALENDAR,
-        LICENCES,
-        MEMORY,
-        /** GPUs or another generic resource. */
-        GRES,
-        /** CPUs, or whole nodes. */
-        CPUS
     }
 
     Inquiry(Plan plan, ReadyQueue ready, Job job) {

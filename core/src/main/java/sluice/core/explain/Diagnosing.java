@@ -1,0 +1,56 @@
+package sluice.core.explain;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import sluice.core.limits.Block;
+import sluice.core.plan.Slot;
+import sluice.core.reservation.Calendar;
+import sluice.core.schedule.Inquiry;
+import sluice.core.schedule.View;
+import sluice.core.state.Node;
+import sluice.model.gres.Licence;
+import sluice.model.job.Job;
+import sluice.model.job.JobId;
+import sluice.model.query.Diagnosis;
+import sluice.model.query.Shortage;
+
+/** Puts a waiting job's questions to one {@link Inquiry}. */
+public final class Diagnosing {
+    private static final int MAX_IN_THE_WAY = 1_000;
+
+    private Diagnosing() {}
+
+    /** {@code open} are the partitions that may be suggested to its owner. */
+    public static Diagnosis of(View view, Job job, List<String> open, Instant now) {
+        Inquiry inquiry = view.inquire(job, now);
+        Block block = inquiry.block();
+        Slot slot = inquiry.slot();
+        List<JobId> inTheWay = inquiry.inTheWay().stream().limit(MAX_IN_THE_WAY).toList();
+        Shortage shortage = inquiry.shortage();
+        boolean known = slot != null && slot.start().isBefore(now.plus(Node.HORIZON.dividedBy(2)));
+        return new Diagnosis(
+                shortage,
+                block == null ? null : block.sentence(),
+                slot != null && known ? slot.start() : null,
+                slot == null ? List.of() : slot.allocation().nodeNames(),
+                inTheWay,
+                slot == null ? List.of() : reservationsBefore(slot, job, Calendar.of(view.cluster(), now)),
+                shortage == Shortage.NOTHING || job.het() != null
+                        ? List.of()
+                        : new Alternatives(view.cluster(), inquiry, job, now).find(open));
+    }
+
+    private static List<String> reservationsBefore(Slot slot, Job job, Calendar calendar) {
+        Set<String> licences =
+                job.spec().resources().licences().stream().map(Licence::name).collect(Collectors.toSet());
+        return calendar.termsFor(job).closures().stream()
+                .filter(closure -> !closure.until().isAfter(slot.start().plusMillis(1)))
+                .filter(closure -> slot.allocation().nodeNames().stream().anyMatch(closure.nodes()::contains)
+                        || closure.licences().stream().anyMatch(held -> licences.contains(held.name())))
+                .map(Calendar.Closure::reservation)
+                .distinct()
+                .toList();
+    }
+}
