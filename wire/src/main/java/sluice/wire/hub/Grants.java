@@ -1,6 +1,10 @@
 package sluice.wire.hub;
 
+import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import sluice.api.Cluster;
 import sluice.model.refusal.Refused;
 import sluice.model.step.StepKey;
@@ -10,7 +14,39 @@ import sluice.wire.protocol.Route;
 import sluice.wire.trust.Authority;
 
 /** Tells a machine the way to a step, with a grant, if its caller may reach it. */
-public record Grants(Roster roster, Authority authority, long epoch, InstantSource clock) {
+public final class Grants {
+    /** A grant names no node, so a step on a thousand nodes costs one signature, not a thousand. */
+    private static final int MAX_KEPT = 1024;
+
+    private final Roster roster;
+    private final Authority authority;
+    private final long epoch;
+    private final InstantSource clock;
+    private final Map<Grant, Grant.Signed> kept = new ConcurrentHashMap<>();
+
+    public Grants(Roster roster, Authority authority, long epoch, InstantSource clock) {
+        this.roster = roster;
+        this.authority = authority;
+        this.epoch = epoch;
+        this.clock = clock;
+    }
+
+    Roster roster() {
+        return roster;
+    }
+
+    Authority authority() {
+        return authority;
+    }
+
+    public long epoch() {
+        return epoch;
+    }
+
+    InstantSource clock() {
+        return clock;
+    }
+
     public Route route(Cluster session, String asker, StepKey step, String node, Grant.Purpose purpose) {
         if (isOver(session, step, node)) return new Route.Over();
         try {
@@ -20,7 +56,8 @@ public record Grants(Roster roster, Authority authority, long epoch, InstantSour
             if (isOver(session, step, node)) return new Route.Over();
             throw refused;
         }
-        var grant = new Grant(step, purpose, asker, epoch, clock.instant().plus(Grant.LIFETIME));
+        Instant expires = clock.instant().truncatedTo(ChronoUnit.MINUTES).plus(Grant.LIFETIME);
+        var grant = new Grant(step, purpose, asker, epoch, expires);
         Seat seat = roster.seat(node).orElse(null);
         if (seat == null) return new Route.AtController(sign(grant));
         Endpoint address = seat.address;
@@ -36,6 +73,7 @@ public record Grants(Roster roster, Authority authority, long epoch, InstantSour
     }
 
     private Grant.Signed sign(Grant grant) {
-        return new Grant.Signed(grant, authority.sign(grant.signedContent()));
+        if (kept.size() >= MAX_KEPT) kept.clear();
+        return kept.computeIfAbsent(grant, _ -> new Grant.Signed(grant, authority.sign(grant.signedContent())));
     }
 }

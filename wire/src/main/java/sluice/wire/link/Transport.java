@@ -38,6 +38,11 @@ public final class Transport implements AutoCloseable {
     /** The JDK's AES is fast only under the optimising compiler, which the daemon goes without. */
     private static final String[] CIPHERS = {"TLS_CHACHA20_POLY1305_SHA256", "TLS_AES_256_GCM_SHA384"};
 
+    static {
+        // Channels' ids never leave this process. Netty would look for a MAC address, and warn where there is none.
+        System.getProperties().putIfAbsent("io.netty.machineId", "00:00:00:00:00:01");
+    }
+
     private final EventBackend backend;
     private final EventLoopGroup loops;
     private final String version;
