@@ -247,7 +247,7 @@ final class Waiting {
                         : "It would start now with any one of:");
         out.list(
                 diagnosis.alternatives(),
-                each -> String.join(" ", each.options())
+                each -> String.join(" and ", each.options())
                         + (each.settings().isEmpty() || !out.isOwn()
                                 ? ""
                                 : "   (scontrol update JobId=" + out.operand() + " " + String.join(" ", each.settings())

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import sluice.core.limits.Block;
 import sluice.core.plan.Slot;
 import sluice.core.reservation.Calendar;
@@ -27,8 +28,14 @@ public final class Diagnosing {
         Inquiry inquiry = view.inquire(job, now);
         Block block = inquiry.block();
         Slot slot = inquiry.slot();
-        List<JobId> inTheWay = inquiry.inTheWay().stream().limit(MAX_IN_THE_WAY).toList();
+        List<JobId> before = inquiry.inTheWay();
         Shortage shortage = inquiry.shortage();
+        List<JobId> withDevices = before.stream()
+                .filter(id ->
+                        shortage == Shortage.GRES && hasGres(view.cluster().job(id)))
+                .toList();
+        List<JobId> inTheWay = (withDevices.isEmpty() ? before : withDevices)
+                .stream().limit(MAX_IN_THE_WAY).toList();
         boolean known = slot != null && slot.start().isBefore(now.plus(Node.HORIZON.dividedBy(2)));
         return new Diagnosis(
                 shortage,
@@ -40,6 +47,10 @@ public final class Diagnosing {
                 shortage == Shortage.NOTHING || job.het() != null
                         ? List.of()
                         : new Alternatives(view.cluster(), inquiry, job, now).find(open));
+    }
+
+    private static boolean hasGres(@Nullable Job job) {
+        return job != null && !job.size().gres().isEmpty();
     }
 
     private static List<String> reservationsBefore(Slot slot, Job job, Calendar calendar) {
