@@ -53,6 +53,7 @@ import sluice.store.Journal;
  * Close the callers' transport first, then this, the agent and the store.
  */
 public final class Controller implements AutoCloseable {
+    private static final Duration ADOPTION_PATIENCE = Duration.ofSeconds(10);
     private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(5);
     private static final System.Logger LOG = System.getLogger(Controller.class.getName());
 
@@ -67,7 +68,7 @@ public final class Controller implements AutoCloseable {
     private final WriterLoop loop;
     private final Session.Services services;
     private final Object published = new Object();
-    private final Rereading rereading = new Rereading();
+    private final Rereading rereading = new Rereading(this::awaitLocalNodes);
     private final NodeWatch nodeWatch;
     private final ControllerHooks hooks;
     private final ClusterConfig startedWith;
@@ -180,6 +181,15 @@ public final class Controller implements AutoCloseable {
         mailer.close();
     }
 
+    /** So that nodes which a reconfiguration adds are in service when it returns. */
+    private void awaitLocalNodes() {
+        try {
+            awaitNodes(nodeWatch.localNodes(), ADOPTION_PATIENCE);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private static long beginEpoch(Snapshot loaded, Journal journal) {
         Epoch last = loaded.registry().get(Epoch.class, Epoch.KEY);
         var next = new Epoch(last == null ? 1 : last.value() + 1);
@@ -214,10 +224,7 @@ public final class Controller implements AutoCloseable {
     }
 
     private void sweep() {
-        // A command on a machine that is cut off cannot renew its lease, and a short cut must cost nothing.
-        Duration extraGrace =
-                nodeWatch.anyInDoubt() ? view.cluster().config().liveness().timeout() : Duration.ZERO;
-        for (Attendance.Overdue overdue : attendance.sweep(clock.instant(), extraGrace)) {
+        for (Attendance.Overdue overdue : attendance.sweep(clock.instant(), nodeWatch.extraGrace())) {
             LOG.log(System.Logger.Level.INFO, "Abandoning " + overdue.work() + ", whose srun or salloc has gone");
             try {
                 String requestId = "%012x/%s".formatted(clock.millis(), overdue.work());

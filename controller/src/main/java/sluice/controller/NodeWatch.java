@@ -30,10 +30,10 @@ final class NodeWatch implements AutoCloseable {
     private final Nodes nodes;
     private final Supplier<Snapshot> views;
     private final Consumer<Observation> observations;
-    private final Pulse pulse = new Pulse();
+    private final Heartbeats heartbeats = new Heartbeats();
     private final long startNanos = System.nanoTime();
     private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().name("pulse").factory());
+            Thread.ofPlatform().daemon().name("heartbeats").factory());
     private volatile Predicate<NodeConfig> onThisMachine = _ -> false;
 
     // Only the writer's thread uses these.
@@ -60,15 +60,27 @@ final class NodeWatch implements AutoCloseable {
     }
 
     boolean heard(String node) {
-        return pulse.heard(views.get(), node, now());
+        return heartbeats.heard(views.get(), node, now());
     }
 
     void registered(String node) {
-        pulse.registered(node, now());
+        heartbeats.registered(node, now());
     }
 
-    boolean anyInDoubt() {
-        return pulse.anyInDoubt();
+    /** A command on a machine that is cut off cannot renew its lease, and a cut shorter than the timeout must cost nothing. */
+    Duration extraGrace() {
+        if (!heartbeats.anyInDoubt()) return Duration.ZERO;
+        Duration timeout = views.get().config().liveness().timeout();
+        return timeout.isZero() ? Node.HORIZON : timeout;
+    }
+
+    /** The nodes that this machine's agent runs. */
+    List<String> localNodes() {
+        Snapshot cluster = views.get();
+        return cluster.nodes().stream()
+                .map(Node::name)
+                .filter(name -> isHere(cluster, name))
+                .toList();
     }
 
     /** Comes before the commit's orders, which may rest on a new configuration. */
@@ -76,7 +88,12 @@ final class NodeWatch implements AutoCloseable {
     void configure(Snapshot before, Snapshot after) {
         if (before.config() == after.config()) return;
         nodes.configure(after.config());
-        adopt(after, name -> before.node(name) == null || before.member(name) != null || !isHere(before, name));
+        adopt(after, name -> !isHere(before, name));
+        // An idle node that is given another machine's address becomes free for that machine to join as.
+        for (Node node : after.nodes()) {
+            if (node.tenants().isEmpty() && isHere(before, node.name()) && !isHere(after, node.name()))
+                observations.accept(new Observation.Disconnected(node.name()));
+        }
     }
 
     /** Comes after the commit's orders, so that a revoked node can still be told to stop its jobs. */
@@ -121,13 +138,15 @@ final class NodeWatch implements AutoCloseable {
                                         !node.responding() && !node.tenants().isEmpty()));
         firstCommit = false;
         if (ticking && !ticker.isShutdown())
-            ticker.scheduleWithFixedDelay(this::tick, 0, Pulse.TICK.toMillis(), TimeUnit.MILLISECONDS);
+            ticker.scheduleWithFixedDelay(this::tick, 0, Heartbeats.TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void tick() {
         try {
             Snapshot cluster = views.get();
-            pulse.tick(cluster, cluster.config().liveness().timeout(), now()).forEach(observations);
+            heartbeats
+                    .tick(cluster, cluster.config().liveness().timeout(), now())
+                    .forEach(observations);
         } catch (RuntimeException failure) {
             LOG.log(System.Logger.Level.ERROR, "Could not check the nodes' heartbeats", failure);
         }

@@ -15,6 +15,12 @@ final class Rereading {
         throw new Refused(Code.UNSUPPORTED, "This controller was not started from files.", "Restart it.");
     };
 
+    private final Runnable afterwards;
+
+    Rereading(Runnable afterwards) {
+        this.afterwards = afterwards;
+    }
+
     void from(Supplier<SlurmConf.Loaded> source) {
         files = source;
     }
@@ -31,6 +37,8 @@ final class Rereading {
                     refusal.cause(),
                     (refusal.remedy() + " The old configuration stays in force.").strip());
         }
-        return writer.apply(new Command.Reconfigure(loaded.config(), loaded.warnings()));
+        Reply reply = writer.apply(new Command.Reconfigure(loaded.config(), loaded.warnings()));
+        afterwards.run();
+        return reply;
     }
 }

@@ -24,11 +24,13 @@ final class UpdateNodes {
             .add("Nod|eName", (u, s) -> u.names = s.value())
             .add("S|tate", UpdateNodes::state)
             .add("Rea|son", (u, s) -> u.reason = s.value().isBlank() ? null : s.value())
+            // ResumePrograms set these. An agent tells its own address when it connects, so there is nothing to keep.
+            .add("NodeA|ddr NodeH|ostname", (u, _) -> u.addressGiven = true)
             .addEach("""
                     Ac|tiveFeatures Av|ailableFeatures F|eatures Co|mment Cp|uBind E|xtra G|res InstanceI|d InstanceT|ype
-                    NodeA|ddr NodeH|ostname Res|umeAfter W|eight""", word -> (_, _) -> {
+                    Res|umeAfter W|eight""", word -> (_, _) -> {
                 throw Session.unsupported(
-                        "Updating a node's " + word, "Only State and Reason can change while the cluster runs.");
+                        "Updating a node's " + word, "Change its NodeName line, and run scontrol reconfigure.");
             });
 
     private static final Keywords<Supplier<Command.NodeChange>> STATES = new Keywords<Supplier<Command.NodeChange>>()
@@ -51,6 +53,7 @@ final class UpdateNodes {
             PowerState.Request.DOWN_ASAP);
 
     private String names = "";
+    private boolean addressGiven;
     private @Nullable String powerState;
     private Command.@Nullable NodeChange change;
     private @Nullable String reason;
@@ -103,7 +106,10 @@ final class UpdateNodes {
     }
 
     private void apply(Session session) {
-        if (powerState == null && change == null && reason == null) throw Setting.noChanges();
+        if (powerState == null && change == null && reason == null) {
+            if (addressGiven) return;
+            throw Setting.noChanges();
+        }
         if (powerState == null && reason == null && change != Command.NodeChange.RESUME) {
             throw Exit.verbatim(1, "You must specify a reason when DOWNING or DRAINING a node. Request denied")
                     .explained("Add Reason=TEXT.");

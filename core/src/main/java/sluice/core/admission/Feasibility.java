@@ -84,7 +84,9 @@ public final class Feasibility {
                 .max()
                 .orElse(0);
         boolean merelyWide = needed > widest && (asked.maxNodes() == 0 || needed <= asked.maxNodes());
-        if (merelyWide && !cluster.config().detected() && (widest == 0 || fit(oneNode) != null)) {
+        // A lone machine without a slurm.conf is not expected to grow.
+        boolean mayGrow = !cluster.config().detected() || cluster.nodes().size() > 1;
+        if (merelyWide && mayGrow && (widest == 0 || fit(oneNode) != null)) {
             return (int) Math.min(needed, Integer.MAX_VALUE);
         }
         throw diagnose(asked, oneNode, mostCpus);

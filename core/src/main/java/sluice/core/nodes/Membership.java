@@ -21,6 +21,7 @@ import sluice.model.node.Member;
 import sluice.model.node.NodeStatus;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.model.reservation.Reservation;
 import sluice.model.text.Excerpt;
 
 /** Lets machines in, and puts them out. The controller has checked that the caller is an administrator. */
@@ -160,6 +161,13 @@ public final class Membership {
                     cluster.config().detected()
                             ? "It is the controller's own machine: drain it instead."
                             : "Take it out of slurm.conf, and run scontrol reconfigure.");
+        }
+        for (Reservation reservation : cluster.registry().all(Reservation.class)) {
+            if (!reservation.nodes().contains(name)) continue;
+            throw new Refused(
+                    Code.NODES_BUSY,
+                    "Node " + name + " is in reservation " + reservation.name() + ".",
+                    "Change or delete that first.");
         }
         if (!node.tenants().isEmpty()) {
             throw new Refused(

@@ -19,6 +19,7 @@ import sluice.model.config.Partition;
 import sluice.model.config.Power;
 import sluice.model.node.ExtraNode;
 import sluice.model.node.NodeStatus;
+import sluice.model.reservation.Reservation;
 
 /** What one configuration says about turning each node off. */
 final class PowerRules {
@@ -77,7 +78,7 @@ final class PowerRules {
     }
 
     /** SuspendExcStates. A node that is yet to be installed is never turned off. */
-    boolean sparesState(Snapshot cluster, Node node) {
+    boolean sparesState(Snapshot cluster, Node node, @Nullable Reservation reserved) {
         NodeConfig.Presence presence = node.config().presence();
         NodeStatus.Outage outage = node.status().outage();
         if (presence == NodeConfig.Presence.FUTURE && node.status().bootId() == null) return true;
@@ -88,6 +89,8 @@ final class PowerRules {
             case "DYNAMIC_NORM", "DYNAMIC_FUTURE" -> cluster.registry().get(ExtraNode.class, node.name()) != null;
             case "INVALID_REG" -> outage != null && outage.cause() == NodeStatus.Cause.HARDWARE;
             case "NOT_RESPONDING" -> !node.responding();
+            case "RESERVED" -> reserved != null;
+            case "MAINTENANCE" -> reserved != null && reserved.has(Reservation.Flag.MAINT);
             default -> false;
         });
     }

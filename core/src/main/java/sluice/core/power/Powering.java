@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Configuring;
 import sluice.core.lifecycle.Reconciling;
+import sluice.core.reservation.Calendar;
 import sluice.core.state.Node;
 import sluice.core.state.State;
 import sluice.core.state.Turn;
@@ -23,6 +24,7 @@ import sluice.model.node.NodeStatus;
 import sluice.model.node.PowerOrder.Kind;
 import sluice.model.node.PowerState;
 import sluice.model.node.PowerState.Stage;
+import sluice.model.reservation.Reservation;
 
 /**
  * Moves nodes round their cycle: on, powering down, off, powering up. Stages are stored, so a restart goes on from them;
@@ -100,11 +102,13 @@ public final class Powering {
         private final Turn turn;
         private final PowerRules rules;
         private final Set<String> spared;
+        private final Map<String, Reservation> reserved;
 
         Scan(Turn turn, PowerRules rules) {
             this.turn = turn;
             this.rules = rules;
             spared = rules.sparedNodes(turn.cluster());
+            reserved = Calendar.of(turn.cluster(), turn.now()).activeByNode();
         }
 
         void visit(Node node) {
@@ -138,7 +142,7 @@ public final class Powering {
             Duration idle = rules.of(node).idle();
             return idle != null
                     && !spared.contains(node.name())
-                    && !rules.sparesState(turn.cluster(), node)
+                    && !rules.sparesState(turn.cluster(), node, reserved.get(node.name()))
                     && hasCome(since.plus(idle));
         }
 

@@ -15,7 +15,7 @@ import sluice.model.node.Observation;
  * Listens for heartbeats, and says which nodes have fallen silent. Silence is counted on a steady clock, and only while the
  * controller is there to hear: from its start, and anew after it was paused. It has no thread, and any may call it.
  */
-final class Pulse {
+final class Heartbeats {
     static final Duration TICK = Duration.ofMillis(500);
 
     /** Three heartbeats at their slowest. */
@@ -29,7 +29,7 @@ final class Pulse {
 
     private final Map<String, Trace> traces = new HashMap<>();
     private Duration lastTick = Duration.ZERO;
-    private boolean anyInDoubt;
+    private Duration doubtUntil = Duration.ZERO;
 
     /** Moments are the time since the controller started. */
     private static final class Trace {
@@ -56,9 +56,9 @@ final class Pulse {
         trace.recallAfter = now.plus(RECALL_INTERVAL);
     }
 
-    /** Whether some member is out of touch, and not yet given up: its commands may be alive although they hold no lease. */
+    /** Whether some member is out of touch and not yet given up, or lately was: its commands may be alive without a lease. */
     synchronized boolean anyInDoubt() {
-        return anyInDoubt;
+        return !reaches(lastTick, doubtUntil);
     }
 
     synchronized List<Observation> tick(Snapshot cluster, Duration timeout, Duration now) {
@@ -68,10 +68,11 @@ final class Pulse {
         traces.keySet().removeIf(name -> cluster.node(name) == null && cluster.member(name) == null);
         var verdicts = new ArrayList<Observation>();
         for (Node node : cluster.nodes()) judge(cluster, node, patience, timeout, now, verdicts);
-        anyInDoubt = cluster.registry().all(Member.class).stream()
+        boolean doubt = cluster.registry().all(Member.class).stream()
                 .filter(member -> !member.revoked())
                 .map(member -> now.minus(trace(member.name(), now).silentSince))
                 .anyMatch(silence -> reaches(silence, patience) && (timeout.isZero() || !reaches(silence, timeout)));
+        if (doubt) doubtUntil = now.plus(Attendance.GRACE);
         return verdicts;
     }
 

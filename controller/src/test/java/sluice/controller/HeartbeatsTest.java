@@ -22,17 +22,17 @@ import sluice.model.node.Observation;
 import sluice.model.user.Caller;
 import sluice.model.user.User;
 
-class PulseTest {
+class HeartbeatsTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
     private static final Caller ROOT = new Caller(new User(0, "root", 0, "root"), true);
     private static final List<String> SILENT_THEN_DEAD = List.of("10 Silent[node=far]", "20 Dead[node=far]");
 
     private final Core core = new Core(ClusterConfig.detected(NodeConfig.local("here", 1, 100)), SavedState.EMPTY, NOW);
-    private final Pulse pulse = new Pulse();
+    private final Heartbeats heartbeats = new Heartbeats();
     private Duration timeout = Duration.ofSeconds(20);
     private int second;
 
-    PulseTest() {
+    HeartbeatsTest() {
         core.hear(new NodeReport.Inventory("here", "boot", List.of(), List.of()), NOW);
         decide(new Command.Enrol(new Member("far", Member.Role.COMPUTE, false, "key")));
         core.hear(new NodeReport.Inventory("far", "boot", List.of(), List.of(), NodeConfig.local("far", 1, 100)), NOW);
@@ -44,7 +44,7 @@ class PulseTest {
     }
 
     private boolean heard() {
-        return pulse.heard(core.view().cluster(), "far", Duration.ofSeconds(second));
+        return heartbeats.heard(core.view().cluster(), "far", Duration.ofSeconds(second));
     }
 
     /** What was found out, each after how many seconds. */
@@ -53,7 +53,7 @@ class PulseTest {
         int from = second;
         for (int passed = 0; passed <= seconds; passed++) {
             second = from + passed;
-            for (Observation each : pulse.tick(core.view().cluster(), timeout, Duration.ofSeconds(second))) {
+            for (Observation each : heartbeats.tick(core.view().cluster(), timeout, Duration.ofSeconds(second))) {
                 core.notice(each, NOW);
                 found.add(passed + " " + each);
             }
@@ -78,16 +78,27 @@ class PulseTest {
     @Test
     void aNodeThatIsHeardAgainOwesAnInventoryUnlessOneIsOnItsWay() {
         tick(10);
-        assertTrue(pulse.anyInDoubt());
         assertFalse(heard());
-        pulse.registered("far", Duration.ofSeconds(second));
+        heartbeats.registered("far", Duration.ofSeconds(second));
         assertTrue(heard());
+    }
+
+    @Test
+    void theCommandsOfANodeThatIsBackHaveTimeToComeBackToo() {
+        tick(10);
+        for (int passed = 0; passed < Attendance.GRACE.toSeconds(); passed++) {
+            assertTrue(heartbeats.anyInDoubt());
+            second++;
+            heard();
+            tick(0);
+        }
+        assertFalse(heartbeats.anyInDoubt());
     }
 
     @Test
     void aDeadNodeThatIsResumedGetsItsWholeTimeAgain() {
         tick(100);
-        assertFalse(pulse.anyInDoubt());
+        assertFalse(heartbeats.anyInDoubt());
         decide(new Command.UpdateNodes(List.of("far"), Command.NodeChange.RESUME, null));
         assertEquals(SILENT_THEN_DEAD, tick(100));
     }
