@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,10 @@ public record SacctListing(JobLog log, Schedule recorded) {
     /** What sacct's environment must hold, so that times are seconds. */
     public static final Map<String, String> VARIABLES = Map.of("SLURM_TIME_FORMAT", "%s");
 
+    private static final String NODES = "node";
+    private static final String MEMORY = "mem";
+    private static final String GRES = "gres/";
+
     private enum Field {
         JOBIDRAW,
         JOBNAME,
@@ -55,6 +60,7 @@ public record SacctListing(JobLog log, Schedule recorded) {
         END,
         ELAPSEDRAW,
         TIMELIMITRAW,
+        REQTRES,
         ALLOCTRES,
         CONSTRAINTS,
         LICENSES
@@ -123,20 +129,10 @@ public record SacctListing(JobLog log, Schedule recorded) {
         }
 
         private Resources resources() {
-            int cpus = 1;
-            int nodes = 1;
-            long memoryMiB = 0;
-            var gres = new ArrayList<Gres>();
-            for (String item : Text.split(text(Field.ALLOCTRES), ',')) {
-                String key = item.substring(0, Math.max(0, item.indexOf('=')));
-                String amount = item.substring(item.indexOf('=') + 1);
-                if (key.equals("cpu")) cpus = (int) Sizes.parseCount(amount);
-                else if (key.equals("node")) nodes = (int) Sizes.parseCount(amount);
-                else if (key.equals("mem")) memoryMiB = Sizes.parseMiB(amount);
-                // A typed count, such as gres/gpu:a100, repeats a part of the untyped one.
-                else if (key.startsWith("gres/") && !key.contains(":"))
-                    gres.add(new Gres(key.substring("gres/".length()), null, Sizes.parseCount(amount)));
-            }
+            Map<String, Long> given = amounts(Field.ALLOCTRES);
+            int nodes = given.getOrDefault(NODES, 1L).intValue();
+            int cpus = given.getOrDefault("cpu", 1L).intValue();
+            long memoryMiB = given.getOrDefault(MEMORY, 0L);
             String features = text(Field.CONSTRAINTS);
             String licences = text(Field.LICENSES);
             return Resources.NONE
@@ -145,10 +141,36 @@ public record SacctListing(JobLog log, Schedule recorded) {
                     .maxNodes(nodes)
                     .tasks(Math.max(cpus, nodes))
                     .memory(memoryMiB < nodes ? null : new Memory(Memory.Scope.NODE, memoryMiB / nodes))
-                    .gres(GresRequest.NONE.withPerJob(gres))
+                    .gres(GresRequest.NONE.withPerJob(gres(given)))
                     .constraint(features.isEmpty() ? null : Constraint.parse(features))
                     .licences(licences.isEmpty() ? List.<Licence>of() : Licence.parseList(licences))
                     .build();
+        }
+
+        /** Not those that merely came with an exclusive node, which other nodes may lack. */
+        private List<Gres> gres(Map<String, Long> given) {
+            Map<String, Long> asked = amounts(Field.REQTRES);
+            var gres = new ArrayList<Gres>();
+            asked.forEach((key, count) -> {
+                // A typed count, such as gres/gpu:a100, repeats a part of the untyped one.
+                if (!key.startsWith(GRES) || key.contains(":")) return;
+                long onAllItsNodes = count * given.getOrDefault(NODES, 1L) / asked.getOrDefault(NODES, 1L);
+                gres.add(new Gres(
+                        key.substring(GRES.length()), null, Math.min(onAllItsNodes, given.getOrDefault(key, count))));
+            });
+            return gres;
+        }
+
+        private Map<String, Long> amounts(Field field) {
+            Map<String, Long> amounts = new TreeMap<>();
+            for (String item : Text.split(text(field), ',')) {
+                List<String> pair = Text.split(item, '=');
+                if (pair.size() != 2) continue;
+                String key = pair.getFirst();
+                amounts.put(
+                        key, key.equals(MEMORY) ? Sizes.parseMiB(pair.getLast()) : Sizes.parseCount(pair.getLast()));
+            }
+            return amounts;
         }
 
         private String text(Field field) {

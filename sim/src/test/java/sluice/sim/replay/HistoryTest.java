@@ -17,8 +17,8 @@ class HistoryTest {
     @Test
     void theRecordedScheduleHasTheRealWaitsOfTheJobsThatRanAndEnded() {
         SacctListing history = read(row(1, "main", 100, 130, 60, "cpu=2,node=1")
-                + "2|a|1|ada|1|lab|lab|normal|main|100|Unknown|Unknown|0|60||||\n"
-                + "3|a|1|ada|1|lab|lab|normal|main|100|None|140|0|60||||\n");
+                + "2|a|1|ada|1|lab|lab|normal|main|100|Unknown|Unknown|0|60|||||\n"
+                + "3|a|1|ada|1|lab|lab|normal|main|100|None|140|0|60|||||\n");
         assertEquals(List.of(30L), waits(history.recorded()));
         assertEquals(
                 List.of(new Omission("not yet ended", 1), new Omission("never started", 1)),
@@ -33,6 +33,27 @@ class HistoryTest {
         assertEquals(List.of(0L, 0L), waits(replay(gpus, nodes + "RealMemory=4000 Gres=gpu:3")));
         assertEquals(List.of(0L, 60L), waits(replay(gpus, nodes + "RealMemory=4000 Gres=gpu:2")));
         assertEquals(List.of(0L, 60L), waits(replay(gpus, nodes + "RealMemory=3000 Gres=gpu:3")));
+    }
+
+    @Test
+    void gpusThatCameWithAnExclusiveNodeAreNotAskedFor() {
+        Schedule schedule = replay(
+                "1|a|1|ada|1|lab|lab|normal|main|0|0|9|9|60|cpu=1,node=1|cpu=4,gres/gpu=2,node=1|||\n",
+                "NodeName=n1 CPUs=8\nPartitionName=main Nodes=ALL");
+        assertEquals(4, schedule.jobs().getFirst().cpus());
+    }
+
+    @Test
+    void aJobThatIsPreemptedRunsItsFullTimeAndTheRestCountsAsWaiting() {
+        String jobs = row(1, "low", 0, 0, 100, "cpu=4,node=1") + row(2, "high", 30, 30, 20, "cpu=4,node=1");
+        String cluster = """
+                PreemptType=preempt/partition_prio
+                NodeName=n1 CPUs=4
+                PartitionName=low Nodes=ALL
+                PartitionName=high Nodes=ALL PriorityTier=2
+                """;
+        assertEquals(List.of(20L, 0L), waits(replay(jobs, cluster + "PreemptMode=SUSPEND,GANG")));
+        assertEquals(List.of(50L, 0L), waits(replay(jobs, cluster + "PreemptMode=REQUEUE")));
     }
 
     @Test
@@ -56,8 +77,8 @@ class HistoryTest {
     }
 
     private static String row(int id, String partition, long eligible, long start, long run, String given) {
-        return "%d|two\nlines|1|ada|1|lab|lab|normal|%s|%d|%d|%d|%d|60|%s|||\n"
-                .formatted(id, partition, eligible, start, start + run, run, given);
+        return "%d|two\nlines|1|ada|1|lab|lab|normal|%s|%d|%d|%d|%d|60|%s|%s|||\n"
+                .formatted(id, partition, eligible, start, start + run, run, given, given);
     }
 
     private static SacctListing read(String listing) {
