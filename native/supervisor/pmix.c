@@ -14,6 +14,7 @@
 #include "events.h"
 #include "io.h"
 #include "journal.h"
+#include "owner.h"
 #include "spec.h"
 
 enum {
@@ -165,7 +166,9 @@ static void on_greeting(void *subject) {
 static void dial(struct splice *splice) {
     struct sockaddr_in address;
     splice->stage = DIALLED;
+    owner_borrow(); // The host has named the port, and what listens there must not take its tasks for root.
     splice->host.fd = loopback_socket(&address, host_port, 0);
+    owner_return();
     if (connect(splice->host.fd, (struct sockaddr *)&address, sizeof address) < 0)
         close_once(&splice->host.fd);
     else

@@ -14,6 +14,7 @@ import sluice.app.control.Status;
 import sluice.app.control.Up;
 import sluice.app.daemon.Daemon;
 import sluice.app.daemon.UpOptions;
+import sluice.app.doctor.Doctor;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
 import sluice.model.refusal.Refused;
@@ -50,6 +51,7 @@ public final class Main {
             case "token" -> Invite.run(home, arguments);
             case "leave" -> Leave.run(home, arguments);
             case "down" -> Down.run(home);
+            case "doctor" -> new Doctor(home).run(System.out);
             case "status" -> Status.run(home);
             default -> throw new IllegalArgumentException("the script has no verb " + verb);
         };

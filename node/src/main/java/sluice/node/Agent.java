@@ -130,6 +130,7 @@ public final class Agent implements Nodes, AutoCloseable {
         synchronized (this) {
             machine = parts;
         }
+        parts.confiner().publishRules();
         Map<String, List<StepKey>> liveOn = live.stream()
                 .collect(Collectors.groupingBy(
                         StepPlace::node, Collectors.mapping(StepPlace::key, Collectors.toList())));
@@ -152,6 +153,11 @@ public final class Agent implements Nodes, AutoCloseable {
     public void configure(ClusterConfig newConfig) {
         config = newConfig;
         health.configure(newConfig);
+        Machine parts;
+        synchronized (this) {
+            parts = machine;
+        }
+        if (parts != null) parts.confiner().publishRules();
     }
 
     /** The configuration last given, from which hooks and confinement take their settings. */

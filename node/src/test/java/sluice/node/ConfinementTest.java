@@ -31,6 +31,7 @@ import sluice.model.resource.GresShare;
 import sluice.model.resource.NodeShare;
 import sluice.model.step.CpuBinding;
 import sluice.model.step.StopCause;
+import sluice.node.confine.Confiner;
 import sluice.node.confine.Control;
 import sluice.node.confine.Hierarchies;
 import sluice.node.hardware.Processors;
@@ -241,8 +242,8 @@ class ConfinementTest extends Testbed {
                 || SystemFiles.lines(step.resolve("freezer.state")).contains("FROZEN");
     }
 
-    private List<Path> cgroupsLeft() {
-        String prefix = "sluice-" + Integer.toHexString(spool.toString().hashCode());
+    private List<Path> cgroupsLeft() throws IOException {
+        String prefix = Confiner.prefixOf(spool);
         return hierarchies.homes().values().stream()
                 .flatMap(home -> Stream.of(home.folder().toFile().listFiles()))
                 .filter(folder -> folder.getName().startsWith(prefix))

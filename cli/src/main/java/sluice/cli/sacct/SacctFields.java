@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +24,7 @@ import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobState;
 import sluice.model.job.Labels;
+import sluice.model.job.Run;
 import sluice.model.job.Work;
 import sluice.model.resource.Tres;
 import sluice.model.step.Step;
@@ -237,11 +237,8 @@ final class SacctFields {
         if (row.step() != null) return shown(row.step().cause());
         Ending ending = Accounting.ending(row.job());
         if (ending != null && ending.cause() != null) return ending.cause();
-        return shown(row.record().steps().stream()
-                .map(Step::cause)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null));
+        Run run = row.job().run();
+        return run == null ? "" : shown(run.stepTrouble());
     }
 
     private static String energy(Row row) {

@@ -91,9 +91,9 @@ public final class StepEnding {
     private static void stepEnded(Turn turn, Job job, Step step) {
         if (job.ending() != null) return; // A step that was stopped with its job says nothing about the job.
         Run run = Objects.requireNonNull(job.run());
-        ExitStatus worst = run.worstStep().worse(step.exit());
-        if (step.key().step().isTransfer() || worst.equals(run.worstStep())) return;
-        turn.save(job.withRun(run.withWorstStep(worst)));
+        Run after = run.withWorstStep(run.worstStep().worse(step.exit()))
+                .withStepTrouble(run.stepTrouble() != null ? run.stepTrouble() : step.cause());
+        if (!step.key().step().isTransfer() && !after.equals(run)) turn.save(job.withRun(after));
     }
 
     private static void scriptEnded(Turn turn, Job job, NodeReport.StepEnded report) {

@@ -13,6 +13,7 @@ import sluice.model.resource.Allocation;
  * @param suspendedFor the length of the suspensions that are over, which does not count against its limit
  * @param stepsMade numbered steps so far, and so the next one's number
  * @param worstStep the worst exit status of its numbered steps: Slurm's DerivedExitCode
+ * @param stepTrouble the first cause that one of those has given
  * @param noticesGiven kept so that a restart gives none twice
  * @param leaving nodes of its allocation that it gives up as soon as their steps have ended
  * @param awaiting what has to happen before it can have a step; {@code started} is set anew when it has
@@ -25,6 +26,7 @@ public record Run(
         int stepsMade,
         int transfersMade,
         ExitStatus worstStep,
+        @Nullable String stepTrouble,
         Set<Notice> noticesGiven,
         Set<String> leaving,
         Set<Awaited> awaiting,
@@ -32,7 +34,8 @@ public record Run(
         implements RunBuilder.With {
 
     public static Run starting(Allocation allocation, Instant now) {
-        return new Run(allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, Set.of(), Set.of(), Set.of(), null);
+        return new Run(
+                allocation, now, Duration.ZERO, 0, 0, ExitStatus.SUCCESS, null, Set.of(), Set.of(), Set.of(), null);
     }
 
     public boolean configuring() {

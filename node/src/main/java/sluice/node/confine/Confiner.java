@@ -3,6 +3,7 @@ package sluice.node.confine;
 import java.io.File;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ public final class Confiner {
     private static final Duration FRESH_FOR = Duration.ofSeconds(10);
 
     private final SystemFiles files;
+    private final Path spool;
     private final String prefix;
     private final List<NodeConfig> firstNodes;
     private final Supplier<ClusterConfig> config;
@@ -48,12 +50,21 @@ public final class Confiner {
     private final Map<String, NodeConfig> nodes = new HashMap<>();
 
     /** {@code firstNodes} serve until the configuration has nodes of their names. */
-    public Confiner(Path machineRoot, Path spool, List<NodeConfig> firstNodes, Supplier<ClusterConfig> config) {
+    public Confiner(Path machineRoot, Path spool, List<NodeConfig> firstNodes, Supplier<ClusterConfig> config)
+            throws IOException {
         files = new SystemFiles(machineRoot);
-        prefix = "sluice-" + Integer.toHexString(spool.toString().hashCode()) + "-job_";
+        this.spool = spool;
+        prefix = prefixOf(spool);
         this.firstNodes = firstNodes;
         this.config = config;
         host = Host.survey(files);
+    }
+
+    /** How the names of this spool's cgroups start. Its path alone may be that of another in another mount namespace. */
+    public static String prefixOf(Path spool) throws IOException {
+        String identity =
+                spool + " " + Files.getAttribute(spool, "unix:dev") + " " + Files.getAttribute(spool, "unix:ino");
+        return "sluice-" + Integer.toHexString(identity.hashCode()) + "-job_";
     }
 
     /** May be called again for a launch that is tried again. Whatever comes of it, {@link #release} has to follow. */
@@ -71,6 +82,15 @@ public final class Confiner {
 
     public ClusterConfig config() {
         return config.get();
+    }
+
+    /** To be called at the start, and whenever the configuration has changed. */
+    public synchronized void publishRules() {
+        try {
+            Rule.publish(spool, config.get());
+        } catch (IOException failure) {
+            LOG.log(Level.WARNING, "Cannot tell `sluice doctor` what is enforced: " + failure);
+        }
     }
 
     /** Takes over a step that an earlier agent has launched. */

@@ -21,6 +21,8 @@ final class StepGroups {
     /** The supervisor of the job's last step removes the job's folder, and may do so between our two calls. */
     private static final int MAX_ATTEMPTS = 8;
 
+    private static final String OOM_SCORE = "/proc/self/oom_score_adj";
+
     /** {@code swapBytes} is on top of the memory. Either is negative for no limit. */
     record MemoryLimit(long bytes, long swapBytes) {
         static final MemoryLimit NONE = new MemoryLimit(-1, -1);
@@ -47,6 +49,8 @@ final class StepGroups {
         limit(home, home.folder().resolve(jobName), ofJob);
         limit(home, step, ofStep);
         enter(home, step);
+        // The kernel must have a process that it may kill. This file takes the same "0" as an entrance does.
+        if (files.field(OOM_SCORE, "-").isPresent()) entrances.add(OOM_SCORE);
         return new Cell.Memory(
                 step.resolve(home.unified() ? "memory.events" : "memory.oom_control")
                         .toString(),

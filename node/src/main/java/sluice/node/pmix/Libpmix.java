@@ -25,12 +25,12 @@ public final class Libpmix {
     }
 
     /** As the dynamic loader takes it. */
-    String name() {
+    public String name() {
         return named.isEmpty() ? USUAL_NAME : named;
     }
 
     /** It may have been installed since the last call. */
-    boolean isInstalled() {
+    public boolean isInstalled() {
         if (!seen)
             seen = named.isEmpty() ? isOnLoaderPath() : named.startsWith("/") && Files.isRegularFile(Path.of(named));
         return seen;

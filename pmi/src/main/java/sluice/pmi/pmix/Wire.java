@@ -30,6 +30,9 @@ public final class Wire implements AutoCloseable {
     /** Of the data in one message. */
     static final int MAX_DATA_BYTES = 256 << 20;
 
+    /** More ranks than any step has. */
+    private static final int MAX_NUMBERS = 1 << 22;
+
     /** A message starts with its place in this list. Hosts outlive upgrades, so it only ever grows at its end. */
     private static final List<Class<? extends Message>> TYPES = List.of(
             Serve.class,
@@ -166,7 +169,9 @@ public final class Wire implements AutoCloseable {
 
     static List<Integer> readNumbers(DataInputStream in) throws IOException {
         List<Integer> numbers = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) numbers.add(in.readInt());
+        int count = in.readInt();
+        if (count > MAX_NUMBERS) throw new IOException("a list is over the limit");
+        for (int left = count; left > 0; left--) numbers.add(in.readInt());
         return numbers;
     }
 }
