@@ -91,13 +91,14 @@ static void on_alarm(int number) {
 }
 
 // Runs a prolog or an epilog, and returns what it printed. If it fails, so does this process.
-static char *run_hook(const struct hook *hook) {
+static char *run_hook(const struct hook *hook, const char *context) {
     int printed[2];
     pid_t child = pipe2(printed, O_CLOEXEC) < 0 ? -1 : fork();
     if (child == 0) {
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(printed[1], STDOUT_FILENO);
         set_limits();
+        setenv("SLURM_SCRIPT_CONTEXT", context, 1);
         execvp(hook->program, (char *[]){hook->program, NULL});
     }
     if (child <= 0) {
@@ -163,7 +164,7 @@ pid_t child_start_program(const struct task *task, int failure_pipe) {
     if (child != 0) return child;
     const char *announcement = cell_announcement((uint32_t)(task - tasks));
     if (*announcement) dprintf(STDERR_FILENO, "%s\n", spec_message(announcement, formatted("%d", getpid())));
-    for (uint32_t i = 0; i < spec.prologs.count; i++) obey_prolog(run_hook(&spec.prologs.items[i]));
+    for (uint32_t i = 0; i < spec.prologs.count; i++) obey_prolog(run_hook(&spec.prologs.items[i], "prolog_task"));
     pmi_inherit();
     set_limits();
     int error = exec_program(task->spec);
@@ -178,7 +179,7 @@ pid_t child_start_epilog(const struct task *task) {
     // Each in a process of its own, so that the user's failure does not pass over the site's.
     for (uint32_t i = 0; i < spec.epilogs.count; i++) {
         if (fork() == 0) {
-            run_hook(&spec.epilogs.items[i]);
+            run_hook(&spec.epilogs.items[i], "epilog_task");
             break;
         }
         wait(NULL);

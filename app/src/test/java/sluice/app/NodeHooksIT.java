@@ -26,12 +26,14 @@ class NodeHooksIT {
                 #!/bin/sh
                 if rm '$PWD'/\\$SLURMD_NODENAME.sick; then scontrol update NodeName=\\$SLURMD_NODENAME State=DRAIN Reason=sick; fi
                 END
-                chmod +x hook health
+                printf '#!/bin/sh\\necho "export SEEN=$SLURM_SCRIPT_CONTEXT"\\n' >task
+                chmod +x hook health task
                 cat "$TESTBED" - >slurm.conf <<END
                 Prolog=$PWD/hook
                 Epilog=$PWD/hoo?
                 HealthCheckProgram=$PWD/health
                 HealthCheckInterval=1
+                TaskProlog=$PWD/task
                 JobFileAppend=1
                 KillOnBadExit=1
                 END
@@ -91,6 +93,11 @@ class NodeHooksIT {
                 sluice wait $job >/dev/null
                 cat bad.out
                 """));
+    }
+
+    @Test
+    void theSitesTaskPrologSetsATasksVariables() {
+        assertEquals("prolog_task", cluster.output("srun -w n1 printenv SEEN"));
     }
 
     @Test

@@ -27,7 +27,6 @@ public record Access(
     /** What only its owner and administrators may see. */
     public enum Private {
         ACCOUNTS,
-        EVENTS,
         JOBS,
         NODES,
         PARTITIONS,

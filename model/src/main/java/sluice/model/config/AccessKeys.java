@@ -25,7 +25,7 @@ final class AccessKeys {
             if (name.endsWith("s")) flags.honour(name.substring(0, name.length() - 1), hide);
         }
         return flags.honour("all", (a, _) -> a.withPrivateData(Set.of(Access.Private.values())))
-                .needless("cloud");
+                .needless("cloud event events");
     }
 
     private static Set<Integer> limits(String value) {

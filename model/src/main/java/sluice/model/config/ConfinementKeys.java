@@ -18,7 +18,7 @@ final class ConfinementKeys {
                             .unsupported("NoShared UsePss"))
             .honour("MemLimitEnforce", (c, v) -> Values.yes(v) ? c.withOverMemoryKill(true) : c);
 
-    private static final KeyTable<Confinement> CGROUP_CONF = new KeyTable<Confinement>("a key of cgroup.conf")
+    static final KeyTable<Confinement> CGROUP_CONF = new KeyTable<Confinement>("a key of cgroup.conf")
             .honour("ConstrainCores", (c, v) -> c.withCores(Values.yes(v)))
             .honour("ConstrainRAMSpace", (c, v) -> c.withMemory(Values.yes(v)))
             .honour("ConstrainSwapSpace", (c, v) -> c.withSwap(Values.yes(v)))
@@ -36,10 +36,6 @@ final class ConfinementKeys {
             .alwaysUnsupported("MemorySwappiness");
 
     private ConfinementKeys() {}
-
-    static List<String> cgroupKeys() {
-        return CGROUP_CONF.honouredKeys();
-    }
 
     /** Adds what cgroup.conf says. Its constraints count only under task/cgroup. */
     static Confinement readCgroupConf(Confinement before, List<ConfLine> lines, Findings findings) {

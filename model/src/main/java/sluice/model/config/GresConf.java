@@ -26,7 +26,7 @@ final class GresConf {
             @Nullable String type,
             List<List<String>> units) implements GresConfGresLineBuilder.With {}
 
-    static final KeyTable<GresLine> TABLE = new KeyTable<GresLine>("a key of gres.conf")
+    private static final KeyTable<GresLine> TABLE = new KeyTable<GresLine>("a key of gres.conf")
             .honour("NodeName", (g, v) -> g.withNodes(HostList.expand(v)))
             .honour("Name", GresLine::withName)
             .honour("Type", GresLine::withType)

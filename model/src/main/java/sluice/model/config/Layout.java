@@ -20,7 +20,7 @@ final class Layout {
     private static final String ALL = "ALL";
 
     /** A node that has one of the features belongs, even if it joins later. */
-    private record NodeSet(List<String> nodes, List<String> features) {}
+    private record NodeSet(List<String> nodes, List<String> features, boolean all) {}
 
     private final Map<String, NodeConfig> nodes = new LinkedHashMap<>();
     private final Map<String, NodeSet> nodeSets = new HashMap<>();
@@ -84,12 +84,14 @@ final class Layout {
                 findings.warn(Excerpt.of(setting.key()) + " is not a key of a node set.", "Give Nodes or Feature.");
             }
         }
+        boolean all = line.rest().stream()
+                .anyMatch(setting -> setting.key().equalsIgnoreCase("Nodes") && meansAll(setting.value()));
         for (NodeConfig node : nodes.values()) {
             if (!Collections.disjoint(node.features(), features)) members.add(node.name());
         }
         if (nodes.containsKey(name) || nodeSets.containsKey(name)) throw Values.definedTwice("name", name);
         Values.checkRoom(nodeSets.size() + 1, SlurmConf.MAX_GROUPS, "node sets");
-        nodeSets.put(name, new NodeSet(members, features));
+        nodeSets.put(name, new NodeSet(members, features, all));
     }
 
     void addPartition(ConfLine line) {
@@ -102,12 +104,15 @@ final class Layout {
         if (partitions.containsKey(name)) throw Values.definedTwice("partition", name);
         Values.checkRoom(partitions.size() + 1, SlurmConf.MAX_GROUPS, "partitions");
         List<String> named = partition.nodes();
+        List<NodeSet> sets = named.stream()
+                .flatMap(each -> Stream.ofNullable(nodeSets.get(each)))
+                .toList();
         Partition filled = partition
                 .with()
                 .nodes(members(named))
-                .allNodes(named.stream().anyMatch(this::meansAll))
-                .nodeFeatures(named.stream()
-                        .flatMap(each -> Stream.ofNullable(nodeSets.get(each)))
+                .allNodes(
+                        named.stream().anyMatch(this::meansAll) || sets.stream().anyMatch(NodeSet::all))
+                .nodeFeatures(sets.stream()
                         .flatMap(set -> set.features().stream())
                         .distinct()
                         .toList())

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sluice.model.gres.Gres;
 import sluice.model.hostlist.HostList;
@@ -41,6 +42,7 @@ record NodeLine(
         @Nullable String reason)
         implements NodeLineBuilder.With {
     static final int MAX_CPUS = 65_533;
+    private static final Pattern NAME = Pattern.compile("[^=/]+");
     static final String NOT_CONSUMED = ":no_consume";
 
     private static final Set<String> IN_SERVICE = Set.of("UNKNOWN", "IDLE", "UP", "CLOUD");
@@ -94,6 +96,8 @@ record NodeLine(
         }
         var nodes = new ArrayList<NodeConfig>();
         for (int i = 0; i < names.size(); i++) {
+            if (!NAME.matcher(names.get(i)).matches())
+                throw Values.notOneOf(names.get(i), "a node's name, without = or /");
             String hostname = pick("NodeHostname", hostnames, i, names.get(i));
             nodes.add(new NodeConfig(
                     names.get(i),

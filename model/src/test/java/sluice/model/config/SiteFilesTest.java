@@ -176,10 +176,12 @@ class SiteFilesTest {
                 NodeSet=large Feature=big
                 PartitionName=large Nodes=large
                 PartitionName=listed Nodes=g[1-2]
+                NodeSet=every Nodes=ALL
+                PartitionName=every Nodes=every
                 """).partitions();
         NodeConfig joined = NodeConfig.local("new", 1, 1).withFeatures(Set.of("big"));
         assertEquals(
-                List.of(true, true, false),
+                List.of(true, true, false, true),
                 partitions.stream().map(partition -> partition.takesIn(joined)).toList());
     }
 
@@ -210,6 +212,7 @@ class SiteFilesTest {
     void badValuesOfTheNewerKeysAreNamed() {
         assertTable(line -> found(Finding.Kind.ERROR, line).getFirst(), """
                 EventBackend=epoll,kqueue => slurm.conf:4 EventBackend: 'kqueue' is not a possible value.
+                NodeName="x CPUs=2" => slurm.conf:4 'CPUs=2' is not a possible value.
                 SchedulerPolicy=fast => slurm.conf:4 SchedulerPolicy: 'fast' is not a possible value.
                 PreemptMode=CANCEL,REQUEUE => slurm.conf:4 PreemptMode: 'CANCEL,REQUEUE' is not a possible value.
                 RequeueExit=9-1 => slurm.conf:4 RequeueExit: '1' is not a possible value.

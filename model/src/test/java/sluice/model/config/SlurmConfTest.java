@@ -174,7 +174,8 @@ class SlurmConfTest {
     @Test
     void theLookUpPageNamesEveryKeyThatIsHonoured() throws IOException {
         String page = Files.readString(Path.of("../docs/configuration.md"));
-        for (KeyTable<?> table : List.of(ClusterKeys.TABLE, NodeLine.TABLE, PartitionKeys.TABLE)) {
+        for (KeyTable<?> table :
+                List.of(ClusterKeys.TABLE, NodeLine.TABLE, PartitionKeys.TABLE, ConfinementKeys.CGROUP_CONF)) {
             for (String key : table.honouredKeys()) assertTrue(page.contains("`" + key + "`"), key);
         }
     }
