@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import sluice.api.mpi.MpiChannel;
 import sluice.model.account.AccountRecords;
+import sluice.model.account.Load;
 import sluice.model.account.PriorityParts;
 import sluice.model.account.Share;
 import sluice.model.command.Command;
@@ -73,6 +74,9 @@ public interface Cluster {
 
     /** The fair-share tree as of now, each association followed by its children. */
     List<Share> shares();
+
+    /** What counts against each association and QOS that has jobs or usage. It goes through every job. */
+    List<Load> loads();
 
     /** For each partition of each job that waits only for its turn, by id. */
     List<PriorityParts> priorities();

@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
 import sluice.cli.accounts.Sacctmgr;
-import sluice.cli.accounts.Sshare;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.UserCommand;
@@ -27,8 +26,11 @@ import sluice.cli.scancel.Scancel;
 import sluice.cli.scontrol.Scontrol;
 import sluice.cli.seff.Seff;
 import sluice.cli.sinfo.Sinfo;
+import sluice.cli.sprio.Sprio;
 import sluice.cli.squeue.Squeue;
+import sluice.cli.sreport.Sreport;
 import sluice.cli.srun.Srun;
+import sluice.cli.sshare.Sshare;
 import sluice.cli.sstat.Sstat;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Invocation;
@@ -69,6 +71,8 @@ public final class Commands {
         BY_NAME.put("seff", Seff::new);
         BY_NAME.put("sacctmgr", Sacctmgr::new);
         BY_NAME.put("sshare", Sshare::new);
+        BY_NAME.put("sprio", Sprio::new);
+        BY_NAME.put("sreport", Sreport::new);
 
         // Control.
         BY_NAME.put("scancel", Scancel::new);

@@ -49,6 +49,11 @@ record Privacy(Caller caller, boolean hidesOthers) {
         return hidesOthers ? List.of() : steps.stream().map(Privacy::outline).toList();
     }
 
+    /** For a job that it {@link #shows}. */
+    Job of(Job job) {
+        return caller.mayControl(job.owner()) ? job : outline(job);
+    }
+
     private JobView of(JobView view) {
         if (caller.mayControl(view.job().owner())) return view;
         return new JobView(

@@ -56,7 +56,8 @@ final class Reads {
     }
 
     AccountReads accounts(Caller caller) {
-        return new AccountReads(caller, cluster(), clock.instant());
+        View view = views.get();
+        return new AccountReads(caller, view.cluster(), view.ranks(), clock.instant());
     }
 
     List<JobView> queue() {

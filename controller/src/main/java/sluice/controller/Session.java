@@ -19,6 +19,7 @@ import sluice.api.Users;
 import sluice.api.mpi.MpiChannel;
 import sluice.core.lifecycle.Refusals;
 import sluice.model.account.AccountRecords;
+import sluice.model.account.Load;
 import sluice.model.account.PriorityParts;
 import sluice.model.account.Share;
 import sluice.model.blob.Blob;
@@ -167,6 +168,11 @@ final class Session implements Cluster {
     @Override
     public List<Share> shares() {
         return services.reads().accounts(visitor.believed()).shares();
+    }
+
+    @Override
+    public List<Load> loads() {
+        return services.reads().accounts(visitor.believed()).loads();
     }
 
     @Override

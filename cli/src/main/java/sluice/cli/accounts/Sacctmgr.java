@@ -1,78 +1,82 @@
 package sluice.cli.accounts;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
-import sluice.api.Accounting;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import sluice.api.SlurmVersion;
 import sluice.cli.command.Context;
+import sluice.cli.command.Exit;
 import sluice.cli.command.Option;
 import sluice.cli.command.Option.Argument;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.UserCommand;
 import sluice.cli.report.Layout;
-import sluice.cli.report.Report;
-import sluice.model.refusal.Code;
+import sluice.cli.scontrol.Keywords;
 import sluice.model.refusal.Refused;
-import sluice.model.text.Text;
 
-/** Answers {@code show ENTITY [where] [NAME...] [KEY=LIST...]}. Every word may be cut short and in any case. */
+/** Runs one command, or without one, each line of standard input. Every word may be cut short and in any case. */
 public final class Sacctmgr implements UserCommand {
-    private static final class Request {
-        final Layout layout = new Layout();
-        final List<String> formats = new ArrayList<>();
-        final List<String> names = new ArrayList<>();
-        final List<String> users = new ArrayList<>();
-        final List<String> accounts = new ArrayList<>();
-        final List<String> clusters = new ArrayList<>();
-        final List<String> qualities = new ArrayList<>();
-        boolean withAssociations;
+    private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"?|'[^']*+'?)++");
 
-        void read(String word) {
-            String[] keyAndList = word.split("=", 2);
-            if (keyAndList.length == 2) listFor(keyAndList[0]).addAll(Text.split(keyAndList[1], ','));
-            else if (word.length() > "with".length() && abbreviates(word, "withassociations")) withAssociations = true;
-            else if (!word.equalsIgnoreCase("where")) names.addAll(Text.split(word, ','));
-        }
-
-        private List<String> listFor(String key) {
-            if (abbreviates(key, "format")) return formats;
-            if (abbreviates(key, "names")) return names;
-            if (abbreviates(key, "users")) return users;
-            if (abbreviates(key, "accounts") || abbreviates(key, "acct")) return accounts;
-            if (abbreviates(key, "clusters")) return clusters;
-            if (abbreviates(key, "qoslevel")) return qualities;
-            throw unsupported("The condition " + key + "=", "Select by name=, user=, account=, cluster= or qos=.");
-        }
-
-        boolean selects(Entity entity, Association row) {
-            return entity.lists(row, withAssociations)
-                    && Association.among(names, entity.nameOf(row))
-                    && Association.among(
-                            users, entity == Entity.ACCOUNTS && !withAssociations ? row.account() : row.user())
-                    && Association.among(accounts, row.account())
-                    && Association.among(clusters, row.cluster())
-                    && Association.among(qualities, Accounting.DEFAULT_QOS);
-        }
-    }
-
-    private static final List<Option<Request>> OWN_OPTIONS = List.of(
+    private static final List<Option<Desk>> OWN_OPTIONS = List.of(
             Option.flag(
                     's',
                     "associations",
                     "show users and accounts with their associations",
-                    request -> request.withAssociations = true),
-            Option.harmless('i', "immediate", Argument.NONE, "nothing is changed, so nothing is asked"),
-            Option.harmless('r', "readonly", Argument.NONE, "nothing is changed"),
-            Option.harmless('Q', "quiet", Argument.NONE, "only the table is printed"),
+                    desk -> desk.withAssociations = true),
+            Option.flag('i', "immediate", "commit changes without asking", desk -> desk.immediate = true),
+            Option.flag('r', "readonly", "refuse every change", desk -> desk.readOnly = true),
+            Option.flag('Q', "quiet", "with -i, do not list what was changed", desk -> desk.quiet = true),
             Option.harmless('v', "verbose", Argument.NONE, "there is nothing more to tell"),
             Option.unsupported(Option.NO_LETTER, "json", Argument.OPTIONAL, "accounts are listed only as tables"),
             Option.unsupported(Option.NO_LETTER, "yaml", Argument.OPTIONAL, "accounts are listed only as tables"));
 
-    private static final OptionTable<Request> OPTIONS =
+    private static final OptionTable<Desk> OPTIONS =
             new OptionTable<>("sacctmgr", """
-            sacctmgr [OPTION...] show user|account|association|qos|cluster [NAME...] [KEY=LIST...] [format=FIELDS]
-            Lists accounts. Each user has one of their own name, with the QOS normal and no limits.""", 1, Layout.optionsAfter(OWN_OPTIONS, request -> request.layout));
+            sacctmgr [OPTION...] [COMMAND]
+            Manages accounts, their users, qualities of service (QOS) and limits.
+
+              add account NAME... [Parent=] [Description=] [Organization=] [SETTING...]
+              add user NAME... Account=LIST [Partition=LIST] [DefaultAccount=] [AdminLevel=] [SETTING...]
+              add qos NAME... [Priority=] [Flags=] [Preempt=] [PreemptMode=] [PreemptExemptTime=] [GraceTime=]
+                  [UsageFactor=] [LimitFactor=] [LIMIT...]
+              add coordinator Names=LIST Account=LIST
+              modify account|user|qos|cluster [where] CONDITION... set KEY=VALUE... [RawUsage=0]
+              delete account|user|qos|coordinator [where] CONDITION...
+              show account|user|association|qos|cluster|tres [CONDITION...] [withassoc] [withcoord] [tree] [format=FIELDS]
+              dump [file=FILE]
+              load FILE [clean]
+
+            SETTING    Fairshare= Priority= QOS= QOS+= QOS-= DefaultQOS=, or a LIMIT
+            LIMIT      GrpJobs= GrpSubmit= GrpTRES= GrpTRESMins= GrpTRESRunMins= GrpWall= MaxJobs= MaxSubmit= MaxWall=
+                       MaxTRES= MaxTRESPerNode= MaxTRESMins=; on a QOS also MinTRES=, and MaxJobs, MaxSubmitJobs and MaxTRES
+                       PerUser= or PerAccount=. TRES are written cpu=8,mem=16G,node=2,gres/gpu=1, and -1 clears a limit
+            CONDITION  NAME, or Name= Account= User= Partition= Parent= QOS= DefaultAccount= AdminLevel= Organization=""", 1, Layout.optionsAfter(OWN_OPTIONS, desk -> desk.layout));
+
+    private interface Verb {
+        void run(Desk desk, List<String> words);
+    }
+
+    private interface EntityVerb {
+        void run(Desk desk, Entity entity, List<Word> words);
+    }
+
+    private static final Keywords<Verb> VERBS = new Keywords<Verb>()
+            .add("ad|d cr|eate", onEntity("add", Adding::add))
+            .add("m|odify up|date", onEntity("modify", Modifying::modify))
+            .add("de|lete rem|ove", onEntity("delete", Deleting::delete))
+            .add("sho|w li|st", onEntity("show", Showing::show))
+            .add("du|mp", (desk, words) -> Dumping.dump(desk, read(words)))
+            .add("lo|ad", (desk, words) -> Loading.load(desk, read(words)))
+            .add(
+                    "h|elp",
+                    (desk, _) -> OPTIONS.scan(List.of("--help"), OptionTable.Operands.ANYWHERE)
+                            .options()
+                            .getFirst()
+                            .applyTo(desk))
+            .add("vers|ion", (desk, _) -> desk.context.terminal().out("slurm " + SlurmVersion.RELEASE + "\n"))
+            // There is no second daemon to reload, and reports are worked out when they are asked for.
+            .add("reco|nfigure ro|llup", (_, _) -> {});
 
     @Override
     public OptionTable<?> options() {
@@ -81,41 +85,50 @@ public final class Sacctmgr implements UserCommand {
 
     @Override
     public int run(Context context) {
-        var request = new Request();
-        List<String> words = OPTIONS.parse(context.invocation(), request, OptionTable.Operands.ANYWHERE);
-        Entity entity = entity(words);
-        words.stream().skip(2).forEach(request::read);
-        String format = request.formats.isEmpty()
-                ? entity.defaultFormat(request.withAssociations)
-                : String.join(",", request.formats);
-        var report =
-                new Report<>(context.terminal(), request.layout, entity.fields().select(format));
-        List<String> named = Stream.of(request.names, request.users, request.accounts)
-                .flatMap(List::stream)
-                .toList();
-        for (Association row : Association.list(context.cluster(), named)) {
-            if (request.selects(entity, row)) report.add(row);
+        var desk = new Desk(context);
+        List<String> words = OPTIONS.parse(context.invocation(), desk, OptionTable.Operands.ANYWHERE);
+        return words.isEmpty() ? converse(desk) : attempt(desk, words);
+    }
+
+    /** Fails if any command did. */
+    private static int converse(Desk desk) {
+        int status = 0;
+        while (true) {
+            Optional<String> line = desk.ask("sacctmgr: ");
+            if (!desk.context.invocation().inputIsTerminal() || line.isEmpty())
+                desk.context.terminal().out(line.orElse("") + "\n");
+            List<String> words = WORD.matcher(line.orElse("quit"))
+                    .results()
+                    .map(word -> word.group())
+                    .toList();
+            if (words.isEmpty()) continue;
+            if (words.getFirst().matches("(?i)quit|exit")) return status;
+            status = Math.max(status, attempt(desk, words));
         }
-        return 0;
     }
 
-    private static Entity entity(List<String> words) {
-        String remedy = "It can show user, account, association, qos and cluster, and change nothing.";
-        if (words.size() < 2 || !(abbreviates(words.getFirst(), "show") || abbreviates(words.getFirst(), "list"))) {
-            throw unsupported(words.isEmpty() ? "sacctmgr without a command" : "sacctmgr " + words.getFirst(), remedy);
+    private static int attempt(Desk desk, List<String> words) {
+        try {
+            VERBS.find(words.getFirst())
+                    .orElseThrow(() -> Exit.verbatim(1, "invalid keyword: " + words.getFirst())
+                            .explained("sacctmgr --help lists the commands."))
+                    .run(desk, words.subList(1, words.size()));
+            return 0;
+        } catch (Exit exit) {
+            return exit.report(desk.context);
+        } catch (Refused refused) {
+            return Exit.refused(1, "", refused.refusal()).report(desk.context);
         }
-        String noun = words.get(1).equalsIgnoreCase("acct") ? "account" : words.get(1);
-        return Arrays.stream(Entity.values())
-                .filter(entity -> abbreviates(noun, entity.name()))
-                .findFirst()
-                .orElseThrow(() -> unsupported("sacctmgr show " + noun, remedy));
     }
 
-    private static boolean abbreviates(String word, String whole) {
-        return !word.isEmpty() && whole.regionMatches(true, 0, word, 0, word.length());
+    private static Verb onEntity(String name, EntityVerb verb) {
+        return (desk, words) -> {
+            if (words.isEmpty()) throw Entity.unsupported(name, "");
+            verb.run(desk, Entity.named(name, words.getFirst()), read(words.subList(1, words.size())));
+        };
     }
 
-    private static Refused unsupported(String what, String remedy) {
-        return new Refused(Code.UNSUPPORTED, what + " is not supported.", remedy);
+    private static List<Word> read(List<String> words) {
+        return words.stream().map(Word::of).toList();
     }
 }

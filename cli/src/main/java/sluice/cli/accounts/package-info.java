@@ -1,4 +1,4 @@
-/** sacctmgr and sshare, on a cluster whose only accounts are one for each user, with no limits. */
+/** sacctmgr: it reads the account records, works out a change, and has the core make all of it or none. */
 @NullMarked
 package sluice.cli.accounts;
 

@@ -27,6 +27,10 @@ public final class Layout {
         endsWithDelimiter = afterLast;
     }
 
+    public boolean headed() {
+        return headed;
+    }
+
     public void useDelimiter(String text) {
         delimiter = text;
     }

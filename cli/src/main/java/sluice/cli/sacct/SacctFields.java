@@ -18,6 +18,7 @@ import sluice.api.Accounting;
 import sluice.cli.report.Field;
 import sluice.cli.report.FieldTable;
 import sluice.cli.report.UsageFields;
+import sluice.model.account.Billing;
 import sluice.model.gres.Licence;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.Ending;
@@ -120,7 +121,10 @@ final class SacctFields {
             text(
                     "ReqTRES",
                     10,
-                    onJobRow(row -> Accounting.requested(row.job())
+                    onJobRow(row -> Billing.tres(
+                                    row.job(),
+                                    row.job().requested(),
+                                    row.display().config())
                             .formatSorted(row.display().sizes()))),
             text(
                     "AllocTRES",
@@ -219,7 +223,10 @@ final class SacctFields {
     }
 
     private static Tres allocated(Row row) {
-        return row.step() == null ? Accounting.allocated(row.job()) : Tres.ofStep(row.size());
+        if (row.step() != null) return Tres.ofStep(row.size());
+        return row.job().run() == null
+                ? Tres.NONE
+                : Billing.tres(row.job(), row.size(), row.display().config());
     }
 
     private static @Nullable String commandLine(Step step) {

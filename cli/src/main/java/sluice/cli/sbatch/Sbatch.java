@@ -123,6 +123,7 @@ public final class Sbatch implements UserCommand {
         boolean waits = components.stream().anyMatch(settings -> settings.waits);
         context.terminal().atomically(() -> {
             submitted.warnings().forEach(first.request::warn);
+            if (context.invocation().errorIsTerminal()) submitted.hints().forEach(first.request::warn);
             requests.forEach(JobRequest::printNotes);
             if (!first.request.quiet())
                 context.terminal().out(announcement(context, components, submitted.id()) + "\n");

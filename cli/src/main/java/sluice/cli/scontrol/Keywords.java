@@ -10,13 +10,13 @@ import sluice.model.text.Text;
  * Words that may be abbreviated and written in any letter case, and what each stands for. A bar marks the shortest
  * abbreviation, as in {@code sho|w}. Of several words that start alike, the one added first wins.
  */
-final class Keywords<V> {
+public final class Keywords<V> {
     private record Keyword<V>(String word, int shortest, V meaning) {}
 
     private final List<Keyword<V>> keywords = new ArrayList<>();
 
     /** {@code spellings} are separated by white space. */
-    Keywords<V> add(String spellings, V meaning) {
+    public Keywords<V> add(String spellings, V meaning) {
         return addEach(spellings, _ -> meaning);
     }
 
@@ -30,7 +30,7 @@ final class Keywords<V> {
         return this;
     }
 
-    Optional<V> find(String given) {
+    public Optional<V> find(String given) {
         return keywords.stream()
                 .filter(keyword -> keyword.word().equalsIgnoreCase(given))
                 .findFirst()

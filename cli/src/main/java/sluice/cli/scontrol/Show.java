@@ -2,6 +2,7 @@ package sluice.cli.scontrol;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import sluice.cli.accounts.LimitUse;
 import sluice.cli.command.Exit;
 
 /** {@code scontrol show ENTITY[=NAME]} or {@code show ENTITY [NAME]}. */
@@ -27,14 +28,21 @@ final class Show {
             .add("fr|ontendname", (session, _) -> session.nothingToShow("No nodes in the system"))
             // Slurm, too, prints nothing for a cluster that has none of these.
             .add("fe|deration bu|rstbuffer", (_, _) -> {})
-            .addEach("as|soc_mgr cache bb|stat dw|stat sl|urmd", word -> (_, _) -> {
+            .addEach("bb|stat dw|stat sl|urmd", word -> (_, _) -> {
                 throw Session.unsupported("scontrol show " + word, "scontrol --help lists what can be shown.");
             });
+
+    /** It takes several words, as no other listing does. */
+    private static final Keywords<Boolean> LIMIT_USE = new Keywords<Boolean>().add("as|soc_mgr cache", true);
 
     private Show() {}
 
     static void run(Session session, List<String> words) {
         Setting first = Setting.of(words.getFirst());
+        if (LIMIT_USE.find(first.key()).isPresent()) {
+            LimitUse.show(session.context, words.subList(1, words.size()), session.oneLine);
+            return;
+        }
         if (words.size() > (first.hasValue() ? 1 : 2)) throw Verbs.wrongCount("many", "show");
         Entity entity = ENTITIES.find(first.key())
                 .orElseThrow(() -> Exit.verbatim(1, "invalid entity:" + first.key() + " for keyword:show ")

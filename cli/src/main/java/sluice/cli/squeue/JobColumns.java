@@ -50,7 +50,10 @@ final class JobColumns {
     private static final Comparator<JobRow> BY_PRIORITY = Comparator.<JobRow>comparingLong(
                     row -> row.view().priority())
             .thenComparingInt(
-                    row -> row.view().priority() == 0 ? 0 : -row.job().family().value());
+                    row -> row.view().priority() == 1 ? -row.job().spec().nice() : 0)
+            .thenComparingLong(row -> row.view().priority() == 0
+                    ? 0
+                    : -row.job().spec().standing().turn(row.job().family()));
 
     static final Columns<JobRow> TABLE = new Columns<>(
             Stream.of(identity(), progress(), times(), request(), placement(), files(), absent())

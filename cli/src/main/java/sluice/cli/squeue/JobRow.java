@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.api.JobView;
 import sluice.cli.table.Viewing;
+import sluice.model.account.Billing;
 import sluice.model.array.IndexSet;
 import sluice.model.gres.Licence;
 import sluice.model.hostlist.HostList;
@@ -24,7 +25,6 @@ import sluice.model.job.Run;
 import sluice.model.job.Work;
 import sluice.model.resource.Resources;
 import sluice.model.resource.Totals;
-import sluice.model.resource.Tres;
 import sluice.model.size.Memory;
 import sluice.model.text.FilePaths;
 import sluice.model.time.TimeLimit;
@@ -185,7 +185,7 @@ public record JobRow(JobView view, String reason, int task, Viewing viewing) {
     }
 
     public String tres(Totals totals) {
-        return Tres.of(totals, resources().licences()).format(viewing.sizes());
+        return Billing.tres(job(), totals, viewing.config()).format(viewing.sizes());
     }
 
     public String sharing() {

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sluice.core.limits.Entitlement;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
 import sluice.model.account.AccountRecords;
@@ -17,6 +18,7 @@ import sluice.model.account.Consumption;
 import sluice.model.account.Directory;
 import sluice.model.account.Holder;
 import sluice.model.account.Integrity;
+import sluice.model.account.Limit;
 import sluice.model.account.Qos;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
@@ -47,7 +49,25 @@ public final class Editing {
         Charging.settle(turn);
         handOnUsage(turn, old, next);
         if (!edit.clearedUsage().isEmpty()) clearUsage(turn, next, Set.copyOf(edit.clearedUsage()));
+        if (boundsTime(saved)) fitWaitingJobs(turn);
         return new Reply.Done();
+    }
+
+    private static boolean boundsTime(AccountRecords saved) {
+        return Stream.concat(
+                        saved.associations().stream().map(Association::caps),
+                        saved.qos().stream().map(Qos::caps))
+                .anyMatch(caps -> !caps.of(Limit.MAX_WALL).isEmpty()
+                        || !caps.of(Limit.MAX_TRES_MINS).isEmpty());
+    }
+
+    /** Else a new MaxWall would strand every waiting job that has only its partition's default. */
+    private static void fitWaitingJobs(Turn turn) {
+        Snapshot cluster = turn.cluster();
+        for (Job job : cluster.jobs()) {
+            Job fitted = job.run() == null ? Entitlement.fitted(job, cluster, turn.now()) : job;
+            if (!fitted.equals(job)) turn.save(fitted);
+        }
     }
 
     private static void checkCurrent(Directory directory, Command.EditAccounts edit) {

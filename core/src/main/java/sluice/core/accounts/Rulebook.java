@@ -161,7 +161,7 @@ public final class Rulebook {
         return holders;
     }
 
-    private static Holder holderIn(Qos qos, Limit.Scope scope, Association own) {
+    static Holder holderIn(Qos qos, Limit.Scope scope, Association own) {
         return switch (scope) {
             case USER -> new Holder(Holder.Kind.USER_IN_QOS, qos.name(), own.user(), "");
             case ACCOUNT -> new Holder(Holder.Kind.ACCOUNT_IN_QOS, qos.name(), own.account(), "");

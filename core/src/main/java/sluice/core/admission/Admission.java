@@ -76,7 +76,7 @@ public final class Admission {
                         .withResources(resources)
                         .withTiming(timing)
                         .withRequeue(Objects.requireNonNullElse(spec.requeue(), config.requeueByDefault())));
-        admitted = Entitlement.grant(admitted, partitions, cluster, turn.now(), warnings);
+        admitted = Entitlement.grant(admitted, partitions, cluster, turn.now());
         Reserving.check(admitted, cluster);
         Refusal overLimit = overLimit(admitted, partitions);
         if (overLimit != null && config.enforcePartitionLimits()) throw new Refused(overLimit);

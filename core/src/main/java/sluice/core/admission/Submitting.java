@@ -57,7 +57,9 @@ public final class Submitting {
             if (saved != null && !saved.dependency().isMet()) Dependencies.begin(turn, saved, past);
         }
         return new Reply.Submitted(
-                jobs.getFirst().id(), warnings.stream().distinct().toList());
+                jobs.getFirst().id(),
+                warnings.stream().distinct().toList(),
+                Entitlement.hints(jobs.getFirst(), turn.cluster(), turn.now()));
     }
 
     public static Reply.Forecast foresee(

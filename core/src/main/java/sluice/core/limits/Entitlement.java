@@ -1,6 +1,7 @@
 package sluice.core.limits;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,13 +28,10 @@ public final class Entitlement {
     private static final Set<Qos.Flag> EXEMPTIONS =
             Set.of(Qos.Flag.PARTITION_TIME_LIMIT, Qos.Flag.PARTITION_MAX_NODES, Qos.Flag.PARTITION_MIN_NODES);
 
-    private static final String WAITS = " The job will wait until that changes.";
-
     private Entitlement() {}
 
     /** The job with its account, its QOS and a time limit that they allow. It is refused if no partition could run it. */
-    public static Job grant(
-            Job asked, List<Partition> partitions, Snapshot cluster, Instant now, List<String> warnings) {
+    public static Job grant(Job asked, List<Partition> partitions, Snapshot cluster, Instant now) {
         Job labelled = labelled(asked, partitions.getFirst(), cluster);
         Ledger ledger = cluster.ledger();
         List<Partition> open = partitions.stream()
@@ -43,16 +41,35 @@ public final class Entitlement {
             Terms.Bar bar = Objects.requireNonNull(
                     ledger.terms(labelled, partitions.getFirst().name()).bar());
             if (!bar.isOfPartition() || cluster.config().enforcePartitionLimits()) throw new Refused(bar.refusal());
-            warnings.add(bar.refusal().cause() + WAITS + " " + bar.refusal().remedy());
             open = partitions;
         }
         Terms terms = ledger.terms(labelled, open.getFirst().name());
         checkReservation(labelled, terms.qos());
-        Job job = exempted(labelled, terms.qos());
-        if (!terms.bounds().isEmpty())
-            job = shortened(job, open.getFirst(), new Claim(job, terms, open.getFirst(), null, cluster, now).longest());
-        checkAlone(job, open, cluster, now, warnings);
+        Job job = shortened(exempted(labelled, terms.qos()), open.getFirst(), cluster, now);
+        checkAlone(job, open, cluster, now);
         return job;
+    }
+
+    /** Why a job that was let in cannot run, however few others there are; empty if it can. */
+    public static List<String> hints(Job job, Snapshot cluster, Instant now) {
+        var causes = new ArrayList<String>();
+        for (String name : job.spec().partitions()) {
+            Terms terms = cluster.ledger().terms(job, name);
+            Terms.Bar bar = terms.bar();
+            Partition partition = Objects.requireNonNull(cluster.partition(name));
+            Breach breach =
+                    terms.bounds().isEmpty() ? null : new Claim(job, terms, partition, null, cluster, now).alone();
+            if (bar != null) causes.add(bar.refusal().cause());
+            else if (breach != null) causes.add(breach.sentence());
+            else return List.of();
+        }
+        return List.of(causes.getFirst() + " The job will wait until that changes.");
+    }
+
+    /** A waiting job with a time limit that its limits allow, if it left that to the cluster. */
+    public static Job fitted(Job job, Snapshot cluster, Instant now) {
+        Partition partition = cluster.partition(job.spec().partitions().getFirst());
+        return partition == null ? job : shortened(job, partition, cluster, now);
     }
 
     /** Refuses a job whose account or QOS its owner, or this partition, may not use. */
@@ -117,7 +134,10 @@ public final class Entitlement {
     }
 
     /** A job that named no time limit, or gave a --time-min that allows it, gets the longest that it may have. */
-    private static Job shortened(Job job, Partition partition, TimeLimit longest) {
+    private static Job shortened(Job job, Partition partition, Snapshot cluster, Instant now) {
+        Terms terms = cluster.ledger().terms(job, partition.name());
+        if (terms.bounds().isEmpty()) return job;
+        TimeLimit longest = new Claim(job, terms, partition, null, cluster, now).longest();
         Timing timing = job.spec().timing();
         TimeLimit least = timing.leastLimit();
         boolean willing = least == null ? !timing.limitAsked() : least.compareTo(longest) <= 0;
@@ -125,22 +145,14 @@ public final class Entitlement {
         return job.withSpec(job.spec().withTiming(timing.limitedTo(longest)));
     }
 
-    private static void checkAlone(
-            Job job, List<Partition> partitions, Snapshot cluster, Instant now, List<String> warnings) {
-        Breach first = null;
-        boolean denied = true;
-        for (Partition partition : partitions) {
+    private static void checkAlone(Job job, List<Partition> partitions, Snapshot cluster, Instant now) {
+        Breach breach = null;
+        for (Partition partition : partitions.reversed()) {
             Terms terms = cluster.ledger().terms(job, partition.name());
-            Breach breach =
-                    terms.bounds().isEmpty() ? null : new Claim(job, terms, partition, null, cluster, now).alone();
+            breach = terms.denies() ? new Claim(job, terms, partition, null, cluster, now).alone() : null;
             if (breach == null) return;
-            if (first == null) first = breach;
-            denied &= terms.denies();
         }
-        if (first == null) return;
-        String remedy = "sacctmgr show qos and sacctmgr show assoc list the limits.";
-        if (denied) throw refusal(first, remedy);
-        warnings.add(first.sentence() + WAITS);
+        if (breach != null) throw refusal(breach, "sacctmgr show qos and sacctmgr show assoc list the limits.");
     }
 
     private static Refused refusal(Breach breach, String remedy) {

@@ -26,9 +26,6 @@ public final class Ranks {
     /** What every job has without weights: room for the usual nice values below it, and for fixed priorities above. */
     private static final long BASE_PRIORITY = 10_000;
 
-    /** The room between two jobs' turns, for those that {@code scontrol top} puts in between. */
-    private static final long TURNS_PER_ID = 1L << 24;
-
     /** Usage is taken up early only so often, for each job and association, that ranking stays a small part of the work. */
     private static final Duration REST_PER_RECORD = Duration.ofNanos(100_000);
 
@@ -98,9 +95,11 @@ public final class Ranks {
 
     /** Lowest first. Among jobs that differ in nothing else, one that is more senior never has a lower priority. */
     public static long seniority(Job job, ClusterConfig config) {
-        Standing.Place place = place(job, config);
+
         boolean byAge = config.priority().isWeighted() && config.priority().ageWeight() > 0;
-        return byAge ? ChronoUnit.MICROS.between(Instant.EPOCH, place.since()) : place.turn();
+        return byAge
+                ? ChronoUnit.MICROS.between(Instant.EPOCH, place(job, config).since())
+                : job.spec().standing().turn(job.family());
     }
 
     public static Standing.Place place(Job job, ClusterConfig config) {
@@ -109,6 +108,6 @@ public final class Ranks {
         Instant eligible = job.eligible();
         boolean always = config.priority().flags().contains(PriorityConfig.Flag.ACCRUE_ALWAYS);
         return new Standing.Place(
-                job.family().value() * TURNS_PER_ID, always || eligible == null ? job.submitted() : eligible);
+                job.spec().standing().turn(job.family()), always || eligible == null ? job.submitted() : eligible);
     }
 }

@@ -1,6 +1,5 @@
 package sluice.core.priority;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -94,23 +93,6 @@ public final class ShareTree {
         return tree.ranked();
     }
 
-    /** The rows with {@link Share#secondsLeft}, which ranking has no need of. */
-    public static List<Share> withTimeLeft(List<Share> rows, Snapshot cluster, Instant now) {
-        Directory directory = cluster.ledger().directory();
-        var left = new HashMap<Holder, Amounts>();
-        cluster.ledger().tenancies().forEach(tenancy -> {
-            Amounts own = tenancy.charge().times((double)
-                    Math.max(0, Duration.between(now, tenancy.until()).toSeconds()));
-            for (Association level : directory.lineage(tenancy.terms().association())) {
-                left.merge(level.holder(), own, (sum, more) -> sum.plus(more, 1));
-            }
-        });
-        return rows.stream()
-                .map(row ->
-                        row.withSecondsLeft(left.getOrDefault(row.association().holder(), Amounts.NONE)))
-                .toList();
-    }
-
     private Branch branch(Association association) {
         Branch known = branches.get(association.holder());
         if (known != null) return known;
@@ -131,7 +113,7 @@ public final class ShareTree {
         branches.values().forEach(branch -> branch.children.sort(USERS_FIRST));
         rank(weighed(root), false);
         var rows = new ArrayList<Share>();
-        list(root, 0, rows);
+        list(root, rows);
         return rows;
     }
 
@@ -180,17 +162,15 @@ public final class ShareTree {
         return anyRanked;
     }
 
-    private void list(Branch branch, int depth, List<Share> rows) {
+    private void list(Branch branch, List<Share> rows) {
         double normalUsage = root.usage() == 0 ? 0 : branch.usage() / root.usage();
         rows.add(new Share(
                 branch.association,
-                depth,
                 branch.used,
-                Amounts.NONE,
                 branch.normalShares,
                 normalUsage,
                 branch.effectiveUsage,
                 branch.factor));
-        branch.children.forEach(child -> list(child, depth + 1, rows));
+        branch.children.forEach(child -> list(child, rows));
     }
 }

@@ -39,6 +39,11 @@ public record Association(
         return new Association(0, account, user, partition, "", 1, null, List.of(), null, Caps.NONE);
     }
 
+    /** The name in an item of a list of QOS. */
+    public static String unsigned(String item) {
+        return item.startsWith("+") || item.startsWith("-") ? item.substring(1) : item;
+    }
+
     public boolean isAccount() {
         return user.isEmpty();
     }

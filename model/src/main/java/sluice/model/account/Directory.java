@@ -122,10 +122,10 @@ public final class Directory {
             if (level.priority() != null) priority = level.priority();
             if (level.defaultQos() != null) defaultQos = level.defaultQos();
             caps = level.caps().inheriting(caps);
-            if (level.qos().stream().anyMatch(name -> !name.startsWith("+") && !name.startsWith("-"))) allowed.clear();
+            if (level.qos().stream().anyMatch(name -> name.equals(Association.unsigned(name)))) allowed.clear();
             for (String name : level.qos()) {
                 if (name.startsWith("-")) allowed.remove(name.substring(1));
-                else allowed.add(name.startsWith("+") ? name.substring(1) : name);
+                else allowed.add(Association.unsigned(name));
             }
         }
         return association

@@ -48,6 +48,13 @@ public final class Integrity {
         return integrity.directory;
     }
 
+    /** Only that the associations form a tree, which holds even of those that PrivateData leaves a caller. */
+    public static Directory checkTree(AccountRecords records) {
+        var integrity = new Integrity(new Directory(records));
+        records.associations().forEach(integrity::checkPlace);
+        return integrity.directory;
+    }
+
     private void checkAccount(Account account) {
         checkName(account.name());
         checkText(account.description());
@@ -117,7 +124,7 @@ public final class Integrity {
         checkLength(association.qos());
         if (association.shares() < 0) throw invalid("Fairshare cannot be negative.", "");
         for (String item : association.qos()) {
-            String name = item.startsWith("+") || item.startsWith("-") ? item.substring(1) : item;
+            String name = Association.unsigned(item);
             if (directory.qos(name) == null) throw missing("QOS", name);
         }
         String defaultQos = association.defaultQos();

@@ -12,8 +12,12 @@ import sluice.model.step.Step;
 public sealed interface Reply {
     record Done() implements Reply {}
 
-    /** Each warning is a whole sentence or two, to be shown before the id. */
-    record Submitted(JobId id, List<String> warnings) implements Reply {}
+    /** Each warning is a whole sentence or two, to be shown before the id. Hints are the same, for a terminal only. */
+    record Submitted(JobId id, List<String> warnings, List<String> hints) implements Reply {
+        public Submitted(JobId id, List<String> warnings) {
+            this(id, warnings, List.of());
+        }
+    }
 
     /** {@code start} is when the running jobs' limits leave room for it. */
     record Forecast(JobId id, Instant start, Allocation allocation, List<String> warnings) implements Reply {}

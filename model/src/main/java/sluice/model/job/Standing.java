@@ -22,8 +22,16 @@ public record Standing(long priority, int siteFactor, Set<Qos.Flag> exemptions, 
     /** The highest that Slurm has. */
     public static final long MAX_PRIORITY = 0xFFFF_FFFDL;
 
+    /** The room between two jobs' turns, for those that {@code scontrol top} puts in between. */
+    private static final long TURNS_PER_ID = 1L << 24;
+
     /** Its turn by arrival, and the moment from which its age counts. */
     public record Place(long turn, Instant since) {}
+
+    /** Lowest first, for a job of this array or id. */
+    public long turn(JobId family) {
+        return place != null ? place.turn() : family.value() * TURNS_PER_ID;
+    }
 
     /** Equal for jobs that differ only in their place. */
     public Standing kind() {
