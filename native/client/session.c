@@ -57,10 +57,14 @@ static void serve(struct slice frame) {
 
 static void receive(void) {
     if (connection_receive()) {
-        for (struct slice frame; connection_next_frame(&frame); outage_over()) serve(frame);
+        for (struct slice frame; connection_next_frame(&frame); outage_over()) {
+            signals_daemon_spoke();
+            serve(frame);
+        }
         return;
     }
     connection_close();
+    signals_disconnected();
     output_disconnected();
     input_disconnected();
     child_disconnected();

@@ -15,6 +15,7 @@ static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 static int wake[2] = {-1, -1};
 static bool any_caught, caught[NSIG];
 static volatile sig_atomic_t kept[NSIG];
+static bool daemon_has_spoken, unheard[NSIG];
 
 // Without SA_RESTART, so that a signal also gets us out of a write to a stopped terminal.
 static void handle(int number, void (*handler)(int)) {
@@ -88,8 +89,21 @@ void signals_forward(void) {
     for (int number = 1; number < NSIG && connection_fd() >= 0; number++) {
         if (!kept[number]) continue;
         kept[number] = false;
+        unheard[number] = !daemon_has_spoken;
         if (!send_signal(number)) kept[number] = true;
     }
+}
+
+void signals_daemon_spoke(void) {
+    daemon_has_spoken = true;
+}
+
+void signals_disconnected(void) {
+    for (int number = 1; number < NSIG; number++) {
+        if (unheard[number] && !daemon_has_spoken) kept[number] = true;
+        unheard[number] = false;
+    }
+    daemon_has_spoken = false;
 }
 
 int signals_kept_ending(void) {

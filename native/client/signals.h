@@ -22,6 +22,11 @@ int signals_fd(void);
 // Empties that descriptor, and forwards what it can.
 void signals_forward(void);
 
+// A daemon that hangs up without a word, as a member's does while its controller is away, has not run the command. The
+// signals that it was sent are kept again.
+void signals_daemon_spoke(void);
+void signals_disconnected(void);
+
 // A kept signal that is meant to end the command, or 0.
 int signals_kept_ending(void);
 

@@ -133,6 +133,27 @@ class ClientOutageIT {
         assertEquals(128 + SIGTERM, waiting.finish().status());
     }
 
+    @Test
+    void aSignalOutlastsADaemonThatHangsUpWithoutAWord() {
+        var runs = new AtomicInteger();
+        Sandbox.Running waiting = daemon.serve((terminal, events) -> {
+                    int run = runs.incrementAndGet();
+                    if (run == 1) {
+                        terminal.catchSignals(Set.of(SIGTERM));
+                        terminal.remember("job", "42");
+                        terminal.flush();
+                    } else {
+                        assertEquals(new CallerEvent.Signal(SIGTERM), events.take());
+                    }
+                    if (run < 3) throw new ClusterStopping();
+                    return 7;
+                })
+                .start("exec demo");
+        Await.until("it has come back", () -> runs.get() == 2);
+        waiting.process().destroy();
+        assertEquals(7, waiting.finish().status());
+    }
+
     private Sandbox.Running startWaitingCommand(Consumer<CallerEvent> listener) {
         Sandbox.Running waiting = daemon.serve((terminal, events) -> {
                     terminal.listen(listener);

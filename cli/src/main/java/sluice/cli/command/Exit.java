@@ -2,6 +2,7 @@ package sluice.cli.command;
 
 import java.util.Arrays;
 import java.util.function.Consumer;
+import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 
 /** Ends a command early, with its last words. */
@@ -44,6 +45,8 @@ public final class Exit extends RuntimeException {
     /** {@code COMMAND: error: PREFIX} with Slurm's wording of the refusal, or with ours where Slurm has none. */
     public static Exit refused(int status, String prefix, Refusal refusal) {
         String wording = refusal.code().slurmWording();
+        // Nobody can act on this one without its cause, so a script's log gets that too.
+        if (refusal.code() == Code.UNREACHABLE) return error(status, prefix + wording, refusal.explanation());
         return wording.isEmpty()
                 ? error(status, prefix + refusal.explanation())
                 : error(status, prefix + wording).explained(refusal.explanation());

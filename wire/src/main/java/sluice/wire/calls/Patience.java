@@ -25,9 +25,9 @@ public record Patience(Line line, Duration giveUpAfter, BooleanSupplier resumabl
     private static final int HAND_BACK_SHARE = 6;
     private static final Duration SLICE = Duration.ofMillis(250);
 
-    /** For the start of a run. Handing it back before it has done anything costs nothing, so that is done early. */
+    /** For the start of a run, when handing it back costs nothing. Throws at once on a machine that is no member. */
     public void awaitLine() {
-        if (resumable.getAsBoolean() && line.await(SLICE) == null) throw new ClusterStopping();
+        if (line.await(SLICE) == null && resumable.getAsBoolean()) throw new ClusterStopping();
     }
 
     <T extends @Nullable Object> T retrying(Function<Connection, T> attempt) {
