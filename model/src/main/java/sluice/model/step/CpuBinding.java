@@ -118,7 +118,7 @@ public record CpuBinding(Kind kind, boolean verbose, List<IndexSet> lists) {
     private static Refused unrecognized(String word) {
         return new Refused(
                 Code.BAD_VALUE,
-                "unrecognized --cpu-bind argument \"" + Excerpt.of(word) + "\"",
+                "unrecognized --cpu-bind argument " + Excerpt.of(word).replaceAll("^'|'$", "\""),
                 "See --cpu-bind=help.");
     }
 }
