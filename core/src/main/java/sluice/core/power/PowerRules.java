@@ -28,7 +28,14 @@ final class PowerRules {
     private final Map<String, Times> times = new HashMap<>();
 
     /** @param idle how long it idles before it is turned off; null if it stays on */
-    record Times(@Nullable Duration idle, Duration suspending, Duration resuming) {}
+    record Times(@Nullable Duration idle, Duration suspending, Duration resuming) {
+        private static final Duration LEAST_PROGRAM_LIMIT = Duration.ofSeconds(10);
+
+        /** A site that wants its nodes back at once does not want SuspendProgram killed at once. */
+        Duration suspendProgramLimit() {
+            return suspending.compareTo(LEAST_PROGRAM_LIMIT) > 0 ? suspending : LEAST_PROGRAM_LIMIT;
+        }
+    }
 
     PowerRules(ClusterConfig config) {
         this.config = config;

@@ -53,13 +53,13 @@ public final class Powering {
         });
         if (!turn.config().power().hasPrograms()) return;
         var orders = new Orders();
-        var now = new PowerRules(turn.config());
+        var current = new PowerRules(turn.config());
         for (Node node : turn.cluster().nodes()) {
             PowerState power = node.status().power();
             if (power.program() != PowerState.Progress.DUE) continue;
             if (power.stage() == Stage.POWERING_UP)
-                orders.add(Kind.RESUME, node, power.since(), now.of(node).resuming());
-            else orders.add(Kind.SUSPEND, node, power.since(), now.of(node).suspending());
+                orders.add(Kind.RESUME, node, power.since(), current.of(node).resuming());
+            else orders.add(Kind.SUSPEND, node, power.since(), current.of(node).suspendProgramLimit());
         }
         orders.emit(turn);
     }
@@ -155,7 +155,7 @@ public final class Powering {
             turn.emit(new Event.NodeChanged(clears ? status.withOutage(null) : status));
             // From now on its silence means nothing.
             if (node.isSilent()) turn.emit(new Event.ContactChanged(node.name(), Contact.AWAITED));
-            orders.add(Kind.SUSPEND, node, turn.now(), rules.of(node).suspending());
+            orders.add(Kind.SUSPEND, node, turn.now(), rules.of(node).suspendProgramLimit());
         }
 
         private void resume(Node node) {
