@@ -50,7 +50,9 @@ record Permission(ClusterConfig config, Directory directory, Payer payer, Associ
         Admittance rules = partition.admittance();
         if (rules.equals(Admittance.ALL)) return null;
         String remedy = "scontrol show partition lists what each takes.";
-        String account = Directory.canonical(payer.account());
+        // An account that exists counts only for jobs that are charged to it. Any other is a mere label.
+        String account =
+                directory.account(payer.account()) != null ? effective.account() : Directory.canonical(payer.account());
         List<String> accounts = directory.lineage(directory.orImplied(Holder.account(account))).stream()
                 .map(Association::account)
                 .toList();

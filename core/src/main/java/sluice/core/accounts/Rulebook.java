@@ -66,7 +66,12 @@ public final class Rulebook {
         return directory;
     }
 
-    boolean hasBudgets() {
+    /** Whether time alone can put a job over a limit, or back within it. */
+    boolean changesWithTime() {
+        return hasBudgets() || inForce.contains(Limit.GRP_TRES_RUN_MINS);
+    }
+
+    private boolean hasBudgets() {
         return inForce.contains(Limit.GRP_TRES_MINS) || inForce.contains(Limit.GRP_WALL);
     }
 

@@ -39,7 +39,7 @@ public final class UsageClock {
         PriorityConfig.Reset reset = cluster.config().priority().usageReset();
         boolean periodic = reset != PriorityConfig.Reset.NONE && reset != PriorityConfig.Reset.NOW;
         boolean budgeted =
-                cluster.ledger().rules().hasBudgets() && !cluster.jobs().isEmpty();
+                cluster.ledger().rules().changesWithTime() && !cluster.jobs().isEmpty();
         if (!periodic && !budgeted) return null;
         UsagePeriod period = cluster.registry().get(UsagePeriod.class, UsagePeriod.KEY);
         if (period == null) return Instant.EPOCH;

@@ -2,12 +2,14 @@ package sluice.core.limits;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Ledger;
 import sluice.core.accounts.Tally;
 import sluice.core.accounts.Tenancy;
 import sluice.core.accounts.Terms;
 import sluice.core.state.Eligibility;
+import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.account.Amounts;
 import sluice.model.account.Billing;
@@ -16,7 +18,10 @@ import sluice.model.account.Holder;
 import sluice.model.account.Limit;
 import sluice.model.account.Qos;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
+import sluice.model.config.Sharing;
+import sluice.model.gres.Gres;
 import sluice.model.job.Job;
 import sluice.model.resource.Allocation;
 import sluice.model.resource.Resources;
@@ -34,6 +39,7 @@ final class Claim {
     private final Terms terms;
     private final Partition partition;
     private final @Nullable Allocation allocation;
+    private final Snapshot cluster;
     private final ClusterConfig config;
     private final Instant now;
     private final Amounts size;
@@ -46,6 +52,7 @@ final class Claim {
         this.partition = partition;
         this.allocation = allocation;
         this.now = now;
+        this.cluster = cluster;
         config = cluster.config();
         size = sizeOf(allocation == null ? job.requested() : allocation.totals());
         timeLimit = Eligibility.limitIn(job.spec().timing(), partition);
@@ -103,7 +110,7 @@ final class Claim {
         } else if (countsDistinctNodes(cap)) {
             taken = tally.nodeCount();
             asked = allocation == null
-                    ? Math.max(0, asked - taken)
+                    ? fewestNewNodes(tally, cap)
                     : (double) allocation.nodeNames().stream()
                             .filter(node -> tally.nodes().get(node) == null)
                             .count();
@@ -128,15 +135,33 @@ final class Claim {
         return taken + asked > cap.value() + ROUNDING_ERROR ? new Breach(bound, taken, asked) : null;
     }
 
+    /** It may share the nodes that are counted already, if the jobs that they are counted for leave it room. */
+    private double fewestNewNodes(Tally tally, Cap cap) {
+        double nodes = size.get(Amounts.NODE);
+        if (takesWholeNodes()) return nodes;
+        if (nodes > tally.nodeCount()) return nodes - tally.nodeCount();
+        if (tally.nodeCount() < cap.value() || partition.sharing().mode() != Sharing.Mode.NO) return 0;
+        List<NodeConfig> inUse = tally.nodes()
+                .entries()
+                .flatMap(each -> Stream.ofNullable(cluster.node(each.getKey())))
+                .map(Node::config)
+                .toList();
+        Amounts room = Amounts.ofNodes(inUse, List.of()).plus(tally.held(), -1);
+        return Stream.of(Amounts.CPU, "gres/" + Gres.GPU).allMatch(tres -> size.get(tres) <= room.get(tres)) ? 0 : 1;
+    }
+
+    private boolean takesWholeNodes() {
+        return job.spec().resources().sharing() == Resources.Sharing.EXCLUSIVE
+                || partition.exclusive()
+                || config.wholeNodes();
+    }
+
     /** Whether placing it cannot give it more. */
     private boolean isFinal() {
         Resources asked = job.spec().resources();
         Memory memory = asked.memory();
-        boolean mayGrow = asked.sharing() == Resources.Sharing.EXCLUSIVE
-                || partition.exclusive()
-                || config.wholeNodes()
-                || asked.maxNodes() > asked.minNodes()
-                || (memory != null && memory.mib() == 0);
+        boolean mayGrow =
+                takesWholeNodes() || asked.maxNodes() > asked.minNodes() || (memory != null && memory.mib() == 0);
         return allocation != null || !mayGrow;
     }
 
