@@ -47,6 +47,9 @@ public final class InteractiveAllocation implements AutoCloseable {
     private final List<Cluster.Registration> leases = new ArrayList<>();
     private final Mailbox events;
 
+    /** The client of salloc --no-shell may be seen to exit before its connection is closed, which is no death. */
+    private volatile boolean leftBehind;
+
     private InteractiveAllocation(Context context, JobId leader, int components, boolean attended) {
         cluster = context.cluster();
         ids = IntStream.range(0, components)
@@ -55,7 +58,9 @@ public final class InteractiveAllocation implements AutoCloseable {
         if (attended) ids.forEach(id -> leases.add(cluster.attend(JobRef.of(id))));
         events = Mailbox.of(context.terminal());
         // Should this fail, nobody attends the job any more, so its lease runs out and has the same effect.
-        events.onCallerDeath(() -> control("abandon", new Action.Abandon()));
+        events.onCallerDeath(() -> {
+            if (!leftBehind) control("abandon", new Action.Abandon());
+        });
     }
 
     /**
@@ -78,6 +83,7 @@ public final class InteractiveAllocation implements AutoCloseable {
             var wait = new QueueWait(context, requests.getFirst(), allocation, allocation.events);
             wait.untilGranted();
             wait.untilReady();
+            allocation.leftBehind = !work.attended();
             return allocation;
         } catch (RuntimeException failure) {
             allocation.close();
