@@ -49,6 +49,7 @@ import sluice.model.text.Text;
 import sluice.model.user.ProcessLimit;
 import sluice.model.user.User;
 import sluice.store.StoreException;
+import sluice.store.sql.Schema;
 
 class SqliteStoreTest {
     private static final Instant NOON = Instant.parse("2030-01-01T12:00:00.000001Z");
@@ -162,8 +163,8 @@ class SqliteStoreTest {
     @Test
     void aNewerOrDamagedFileIsRefusedAndLeftAsItIs() throws IOException {
         store.close();
-        try (var database = new Database(file)) {
-            database.script("PRAGMA user_version = " + (Migrations.VERSION + 1));
+        try (var database = new SqliteEngine(file).connect()) {
+            database.script("PRAGMA user_version = " + (Schema.VERSION + 1));
         }
         assertRefused(file, "newer Sluice");
         assertRefused(Files.writeString(folder.resolve("text.db"), "not a database, ".repeat(100)), "not a database");

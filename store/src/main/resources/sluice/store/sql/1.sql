@@ -1,3 +1,5 @@
+-- For SQLite. PostgreSQL gets the same text with BIGINT and BYTEA as its types, and without WITHOUT ROWID.
+
 -- One row an attempt. `record` is the whole job, and the other columns repeat what searches need.
 -- Times are microseconds since 1970. A name is a BLOB because it need not be UTF-8.
 CREATE TABLE job (
@@ -37,7 +39,7 @@ CREATE TABLE content (
 
 -- The replies to accepted requests. Ids begin with their time, so the oldest come first.
 CREATE TABLE request (
-    id TEXT PRIMARY KEY,
+    id BLOB PRIMARY KEY,
     answered INTEGER NOT NULL,
     reply BLOB NOT NULL
 ) WITHOUT ROWID;

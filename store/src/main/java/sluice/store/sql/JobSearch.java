@@ -1,4 +1,4 @@
-package sluice.store.sqlite;
+package sluice.store.sql;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,8 +17,8 @@ final class JobSearch {
 
     /** In two parts, each with an index, so that finding one task does not read all those before it. */
     private static final String AMONG_TASKS = """
-            rowid IN (SELECT rowid FROM job WHERE family = ? AND first_task BETWEEN ? AND ?
-            UNION ALL SELECT rowid FROM job WHERE family = ? AND first_task < last_task AND last_task >= ?)""";
+            (id, restarts) IN (SELECT id, restarts FROM job WHERE family = ? AND first_task BETWEEN ? AND ?
+            UNION ALL SELECT id, restarts FROM job WHERE family = ? AND first_task < last_task AND last_task >= ?)""";
 
     private final List<String> conditions = new ArrayList<>();
     private final List<Object> parameters = new ArrayList<>();

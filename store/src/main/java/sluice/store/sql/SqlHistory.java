@@ -1,6 +1,5 @@
-package sluice.store.sqlite;
+package sluice.store.sql;
 
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +24,6 @@ import sluice.model.step.Step;
 import sluice.model.step.StepId;
 import sluice.model.step.StepKey;
 import sluice.model.text.Bytes;
-import sluice.model.text.Text;
 import sluice.store.History;
 import sluice.store.StoreException;
 import sluice.store.codec.Codec;
@@ -34,11 +32,11 @@ import sluice.store.codec.Codec;
  * Reads on a few connections of its own. A search first finds its keys, and then reads a page of records at a time, so
  * that no transaction is open while a slow reader is served: one would keep the write-ahead log from being reset.
  */
-final class SqliteHistory implements History, AutoCloseable {
+public final class SqlHistory implements History, AutoCloseable {
     private static final int MAX_CONNECTIONS = 4;
     private static final int PAGE_SIZE = 500;
 
-    private final Path file;
+    private final Engine engine;
     private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
     private final Queue<Database> idle = new ConcurrentLinkedQueue<>();
 
@@ -62,8 +60,8 @@ final class SqliteHistory implements History, AutoCloseable {
 
     private record Row(Job job, List<Step> steps) {}
 
-    SqliteHistory(Path file) {
-        this.file = file;
+    public SqlHistory(Engine engine) {
+        this.engine = engine;
     }
 
     @Override
@@ -111,7 +109,7 @@ final class SqliteHistory implements History, AutoCloseable {
         Database.RowReader<Bytes> bytes = row -> new Bytes(Objects.requireNonNullElse(row.getBytes(1), new byte[0]));
         return using(database -> database.query("SELECT bytes FROM content WHERE hash = ?", bytes, id.hash())).stream()
                 .findFirst()
-                .orElseThrow(() -> new StoreException(file + " has lost the content " + id.hash() + ".", null));
+                .orElseThrow(() -> new StoreException("The store has lost the content " + id.hash() + ".", null));
     }
 
     @Override
@@ -125,19 +123,21 @@ final class SqliteHistory implements History, AutoCloseable {
                 : filter.jobs().stream()
                         .map(ref -> new JobSearch().matching(ref))
                         .toList();
-        // A '+' keeps SQLite from preferring the index on ends to a more selective one.
+        // A '+' keeps the planner from preferring the index on ends to a more selective one.
         String ended = filter.jobs().isEmpty() && filter.names().isEmpty() ? "ended" : "+ended";
         var found = new TreeSet<>(Found.ORDER);
         for (JobSearch search : searches) {
             search.oneOf("uid", filter.uids())
-                    .oneOf("name", filter.names().stream().map(Text::encode).toList());
+                    .oneOf("name", filter.names().stream().map(Keys::of).toList());
             Instant from = filter.from();
             Instant to = filter.to();
             if (from != null) search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
             if (to != null) search.where("submitted <= ?", Codec.micros(to));
             if (!filter.everyAttempt()) search.latestOnly();
             found.addAll(search.select(
-                    database, "family, first_task, id, restarts, iif(first_task < last_task, record, NULL)", row -> {
+                    database,
+                    "family, first_task, id, restarts, CASE WHEN first_task < last_task THEN record END",
+                    row -> {
                         byte[] folded = row.getBytes(5);
                         return new Found(
                                 row.getInt(1),
@@ -172,7 +172,7 @@ final class SqliteHistory implements History, AutoCloseable {
 
     private <T> T inTransaction(Function<Database, T> work) {
         return using(database -> {
-            database.update("BEGIN");
+            engine.beginReading(database);
             T result = work.apply(database);
             database.update("COMMIT");
             return result;
@@ -183,7 +183,7 @@ final class SqliteHistory implements History, AutoCloseable {
         permits.acquireUninterruptibly();
         Database database = idle.poll();
         try {
-            if (database == null) database = new Database(file);
+            if (database == null) database = engine.connect();
             T result = work.apply(database);
             idle.add(database);
             database = null;

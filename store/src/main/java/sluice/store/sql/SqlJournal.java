@@ -1,4 +1,4 @@
-package sluice.store.sqlite;
+package sluice.store.sql;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sluice.model.array.IndexSet;
 import sluice.model.blob.Blob;
+import sluice.model.blob.BlobId;
 import sluice.model.command.Reply;
 import sluice.model.event.EditedPartitions;
 import sluice.model.event.Entries;
@@ -26,17 +27,21 @@ import sluice.model.node.NodeStatus;
 import sluice.model.query.Outcome;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
-import sluice.model.text.Text;
 import sluice.store.Journal;
 import sluice.store.codec.Codec;
 
-/** Keeps only the last version of each job and step of a transaction, so a job that starts at once is written once. */
-final class SqliteJournal implements Journal {
+/**
+ * Keeps only the last version of each job and step of a transaction, so a job that starts at once is written once.
+ * Rows go out table by table, which lets a server take many in one round trip.
+ */
+public final class SqlJournal implements Journal {
     private static final Duration REPLIES_KEPT = Duration.ofDays(7);
     private static final int REPLIES_BETWEEN_PRUNES = 1_000;
-    private static final String PARTITIONS = "partitions";
 
+    private final Engine engine;
     private final Database database;
+    private final Map<BlobId, Blob> blobs = new LinkedHashMap<>();
+    private final Map<String, Answer> answers = new LinkedHashMap<>();
     private final Map<Attempt, Job> jobs = new LinkedHashMap<>();
     private final Map<StepKey, Step> steps = new LinkedHashMap<>();
     /** Empty for one that was deleted. */
@@ -53,7 +58,10 @@ final class SqliteJournal implements Journal {
         }
     }
 
-    SqliteJournal(Database database) {
+    private record Answer(Reply reply, Instant at) {}
+
+    public SqlJournal(Engine engine, Database database) {
+        this.engine = engine;
         this.database = database;
     }
 
@@ -62,26 +70,27 @@ final class SqliteJournal implements Journal {
         jobs.clear();
         steps.clear();
         entries.clear();
+        blobs.clear();
+        answers.clear();
         if (inTransaction) database.rollBack();
         inTransaction = false;
         List<Step> liveSteps = database.records(
-                "SELECT step.record FROM job CROSS JOIN step ON step.job = job.id AND step.restarts = job.restarts"
-                        + " WHERE job.ended IS NULL AND step.live",
+                "SELECT step.record FROM job CROSS JOIN step WHERE step.job = job.id AND step.restarts = job.restarts"
+                        + " AND job.ended IS NULL AND step.live = 1",
                 Step.class);
-        List<EditedPartitions> partitions =
-                database.records("SELECT record FROM singleton WHERE name = ?", EditedPartitions.class, PARTITIONS);
         return new SavedState(
                 database.records("SELECT record FROM job WHERE ended IS NULL", Job.class),
                 liveSteps,
                 database.records("SELECT record FROM node", NodeStatus.class),
-                partitions.isEmpty() ? null : partitions.getFirst(),
+                Singletons.read(database, Singletons.PARTITIONS, EditedPartitions.class)
+                        .orElse(null),
                 Entries.KINDS.stream()
                         .<Entry>flatMap(
                                 kind -> database
                                         .records("SELECT record FROM entry WHERE kind = ?", kind, kind.getSimpleName())
                                         .stream())
                         .toList(),
-                (int) database.number("SELECT coalesce(max(id), 0) FROM job"));
+                Singletons.lastJobId(database));
     }
 
     @Override
@@ -90,15 +99,14 @@ final class SqliteJournal implements Journal {
             switch (event) {
                 case Event.JobChanged(Job job) -> jobs.put(new Attempt(job.id(), job.restarts()), job);
                 case Event.StepChanged(Step step) -> steps.put(step.key(), step);
-                case Event.BlobAdded(Blob blob) ->
-                    update(
-                            "INSERT OR IGNORE INTO content VALUES (?, ?)",
-                            blob.id().hash(),
-                            blob.content().array());
+                case Event.BlobAdded(Blob blob) -> blobs.put(blob.id(), blob);
                 case Event.NodeChanged(NodeStatus node) ->
-                    update("REPLACE INTO node VALUES (?, ?)", node.name(), Codec.encode(node));
+                    update(
+                            "INSERT INTO node VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET record = excluded.record",
+                            node.name(),
+                            Codec.encode(node));
                 case Event.PartitionsChanged(EditedPartitions partitions) ->
-                    update("REPLACE INTO singleton VALUES (?, ?)", PARTITIONS, Codec.encode(partitions));
+                    update(Singletons.SAVE, Singletons.PARTITIONS, Codec.encode(partitions));
                 case Event.EntrySaved(Entry entry) -> entries.put(EntryName.of(entry), Optional.of(entry));
                 case Event.EntryDeleted(Entry entry) -> entries.put(EntryName.of(entry), Optional.empty());
                 case Event.ContactChanged _, Event.Configured _, Event.PowerOrdered _ -> {}
@@ -108,24 +116,22 @@ final class SqliteJournal implements Journal {
 
     @Override
     public void remember(String requestId, Reply reply, Instant now) {
-        update("INSERT INTO request VALUES (?, ?, ?)", requestId, Codec.micros(now), Codec.encode(reply));
-        if (repliesWritten++ % REPLIES_BETWEEN_PRUNES != 0) return;
-        update(
-                "DELETE FROM request WHERE answered < ? AND id IN (SELECT id FROM request ORDER BY id LIMIT ?)",
-                Codec.micros(now.minus(REPLIES_KEPT)),
-                2 * REPLIES_BETWEEN_PRUNES);
+        answers.put(requestId, new Answer(reply, now));
     }
 
     @Override
     public void commit() {
         flush();
         if (inTransaction) database.update("COMMIT");
+        else engine.confirmWriter(database);
         inTransaction = false;
     }
 
     @Override
     public Optional<Reply> replyTo(String requestId) {
-        return database.records("SELECT reply FROM request WHERE id = ?", Reply.class, requestId).stream()
+        Answer unwritten = answers.get(requestId);
+        if (unwritten != null) return Optional.of(unwritten.reply());
+        return database.records("SELECT reply FROM request WHERE id = ?", Reply.class, Keys.of(requestId)).stream()
                 .findFirst();
     }
 
@@ -173,16 +179,25 @@ final class SqliteJournal implements Journal {
     }
 
     private void flush() {
+        for (Blob blob : blobs.values())
+            update(
+                    "INSERT INTO content VALUES (?, ?) ON CONFLICT DO NOTHING",
+                    blob.id().hash(),
+                    blob.content().array());
+        blobs.clear();
+        answers.forEach(this::writeAnswer);
+        answers.clear();
         jobs.values().forEach(this::writeJob);
         jobs.clear();
         for (Step step : steps.values()) {
             StepKey key = step.key();
             update(
-                    "INSERT INTO step VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET live = excluded.live, record = excluded.record",
+                    "INSERT INTO step VALUES (?, ?, ?, ?, ?) ON CONFLICT (job, restarts, step)"
+                            + " DO UPDATE SET live = excluded.live, record = excluded.record",
                     key.job().value(),
                     key.restarts(),
                     key.step().value(),
-                    step.ending() == null,
+                    step.ending() == null ? 1 : 0,
                     Codec.encode(step));
         }
         steps.clear();
@@ -190,10 +205,27 @@ final class SqliteJournal implements Journal {
         entries.clear();
     }
 
+    private void writeAnswer(String requestId, Answer answer) {
+        update(
+                "INSERT INTO request VALUES (?, ?, ?)",
+                Keys.of(requestId),
+                Codec.micros(answer.at()),
+                Codec.encode(answer.reply()));
+        if (repliesWritten++ % REPLIES_BETWEEN_PRUNES != 0) return;
+        update(
+                "DELETE FROM request WHERE answered < ? AND id IN (SELECT id FROM request ORDER BY id LIMIT ?)",
+                Codec.micros(answer.at().minus(REPLIES_KEPT)),
+                2 * REPLIES_BETWEEN_PRUNES);
+    }
+
     private void writeEntry(EntryName name, Optional<Entry> entry) {
-        byte[] key = Text.encode(name.key());
+        byte[] key = Keys.of(name.key());
         if (entry.isPresent())
-            update("REPLACE INTO entry VALUES (?, ?, ?)", name.kind(), key, Codec.encode(entry.get()));
+            update(
+                    "INSERT INTO entry VALUES (?, ?, ?) ON CONFLICT (kind, key) DO UPDATE SET record = excluded.record",
+                    name.kind(),
+                    key,
+                    Codec.encode(entry.get()));
         else update("DELETE FROM entry WHERE kind = ? AND key = ?", name.kind(), key);
     }
 
@@ -202,7 +234,7 @@ final class SqliteJournal implements Journal {
         Run run = job.run();
         update(
                 """
-                INSERT INTO job VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+                INSERT INTO job VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id, restarts) DO UPDATE SET
                 first_task = excluded.first_task, last_task = excluded.last_task, name = excluded.name,
                 state = excluded.state, started = excluded.started, ended = excluded.ended, record = excluded.record
                 """,
@@ -212,7 +244,7 @@ final class SqliteJournal implements Journal {
                 array == null ? null : array.indices().first(),
                 array == null ? null : array.indices().last(),
                 job.owner().uid(),
-                Text.encode(job.spec().name()),
+                Keys.of(job.spec().name()),
                 job.state().name(),
                 Codec.micros(job.submitted()),
                 run == null ? null : Codec.micros(run.started()),
@@ -223,8 +255,8 @@ final class SqliteJournal implements Journal {
     private void update(String sql, @Nullable Object... parameters) {
         if (!inTransaction) {
             inTransaction = true;
-            database.update("BEGIN IMMEDIATE");
+            engine.beginWriting(database);
         }
-        database.update(sql, parameters);
+        database.gather(sql, parameters);
     }
 }

@@ -1,0 +1,15 @@
+package sluice.store.sql;
+
+/** What differs between SQLite and PostgreSQL, once the tables are there. */
+public interface Engine {
+    Database connect();
+
+    /** Opens the one transaction that may write. */
+    void beginWriting(Database database);
+
+    /** Opens a transaction that sees a single moment. */
+    void beginReading(Database database);
+
+    /** Throws if another writer has taken over. It stands in for the commit of a batch that wrote nothing. */
+    void confirmWriter(Database database);
+}
