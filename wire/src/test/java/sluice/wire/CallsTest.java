@@ -58,14 +58,7 @@ class CallsTest extends OnASite {
             var calls = new LinkedBlockingQueue<Site.Call>();
             site.methods.put(method.getName(), call -> calls.add(call) ? result : null);
             assertEquals(result, method.invoke(cluster, arguments), method.getName());
-            Site.Call call = next(calls);
-            assertEquals(new Site.Call("l1", Site.ADA, "id", call.arguments()), call);
-            for (int i = 0; i < types.length; i++) {
-                var form = Form.of(types[i]);
-                assertEquals(
-                        new Bytes(form.encode(arguments[i])),
-                        new Bytes(form.encode(call.arguments().get(i))));
-            }
+            assertEquals(new Site.Call("l1", Site.ADA, "id", Arrays.asList(arguments)), next(calls));
         }
     }
 

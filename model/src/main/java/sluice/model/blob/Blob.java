@@ -5,6 +5,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import sluice.model.text.Bytes;
 import sluice.model.text.Text;
 
@@ -50,5 +51,15 @@ public final class Blob {
 
     public Bytes content() {
         return content;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Blob that && id.equals(that.id);
+    }
+
+    @Override
+    public int hashCode() {
+        return id.hashCode();
     }
 }

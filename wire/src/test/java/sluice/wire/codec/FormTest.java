@@ -111,11 +111,7 @@ class FormTest {
     private static <T> void roundTrip(Class<T> type, Samples samples) {
         T value = samples.of(type);
         Form<T> form = Form.of(type);
-        byte[] bytes = form.encode(value);
-        T back = form.decode(bytes);
-        assertArrayEquals(bytes, form.encode(back), type.getName());
-        // A blob equals only itself.
-        if (!Form.describe(List.of(form)).contains("Blob(")) assertEquals(value, back);
+        assertEquals(value, form.decode(form.encode(value)), type.getName());
     }
 
     private static void collect(Type type, Set<Class<?>> found) {
