@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import sluice.api.JobRecord;
@@ -17,6 +18,7 @@ import sluice.api.JobView;
 import sluice.api.NodeView;
 import sluice.api.Nodes;
 import sluice.core.explain.Diagnosing;
+import sluice.core.priority.Ranks;
 import sluice.core.reservation.Calendar;
 import sluice.core.schedule.Verdict;
 import sluice.core.schedule.View;
@@ -42,6 +44,7 @@ final class Reads {
     private final Supplier<View> views;
     private final History history;
     private final InstantSource clock;
+    private volatile Ranks shownRanks = Ranks.ARRIVAL;
     private final Forecasts forecasts;
 
     Reads(Supplier<View> views, History history, InstantSource clock) {
@@ -57,7 +60,7 @@ final class Reads {
 
     AccountReads accounts(Caller caller) {
         View view = views.get();
-        return new AccountReads(caller, view.cluster(), view.ranks(), clock.instant());
+        return new AccountReads(caller, view.cluster(), ranks(view, clock.instant()), clock.instant());
     }
 
     List<JobView> queue() {
@@ -83,7 +86,7 @@ final class Reads {
         View view = views.get();
         return Optional.ofNullable(view.cluster().job(id))
                 .or(() -> history.job(id))
-                .map(job -> describe(view, job, clock.instant()));
+                .map(describer(view));
     }
 
     Optional<Diagnosis> diagnose(JobId id, List<String> openPartitions) {
@@ -99,8 +102,8 @@ final class Reads {
 
     void history(HistoryFilter filter, Consumer<JobRecord> reader) {
         View view = views.get();
-        Instant now = clock.instant();
-        history.read(filter, (job, steps) -> reader.accept(new JobRecord(describe(view, job, now), steps)));
+        Function<Job, JobView> describer = describer(view);
+        history.read(filter, (job, steps) -> reader.accept(new JobRecord(describer.apply(job), steps)));
     }
 
     List<NodeView> nodes(Nodes agents) {
@@ -168,12 +171,23 @@ final class Reads {
     }
 
     private List<JobView> describe(View view, Stream<Job> jobs) {
-        Instant now = clock.instant();
-        return jobs.map(job -> describe(view, job, now)).toList();
+        return jobs.map(describer(view)).toList();
     }
 
-    private JobView describe(View view, Job job, Instant now) {
-        Verdict verdict = view.explain(job, now, () -> forecasts.of(view, now));
-        return new JobView(job, verdict.reason(), view.ranks().shown(job), verdict.start(), verdict.nodes());
+    private Function<Job, JobView> describer(View view) {
+        Instant now = clock.instant();
+        Ranks ranks = ranks(view, now);
+        return job -> {
+            Verdict verdict = view.explain(job, now, () -> forecasts.of(view, now));
+            return new JobView(job, verdict.reason(), ranks.shown(job), verdict.start(), verdict.nodes());
+        };
+    }
+
+    /** The writer ranks only when it has something to decide, and usage goes on accruing in between. */
+    private Ranks ranks(View view, Instant now) {
+        Ranks known = shownRanks;
+        Ranks fresh = known.refreshed(view.cluster(), now);
+        if (fresh != known) shownRanks = fresh;
+        return fresh;
     }
 }

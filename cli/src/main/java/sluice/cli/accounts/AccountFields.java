@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -38,11 +39,13 @@ final class AccountFields {
             TresList.@Nullable Item tres) {}
 
     private final Directory directory;
+    private final Map<String, List<String>> coordinated;
     private final String cluster;
     private final @Nullable Set<Holder> tree;
 
     private AccountFields(Directory directory, String cluster, @Nullable Set<Holder> tree) {
         this.directory = directory;
+        coordinated = directory.accountsByCoordinator();
         this.cluster = cluster;
         this.tree = tree;
     }
@@ -160,9 +163,9 @@ final class AccountFields {
         Account account = line.account();
         Stream<String> names = Stream.empty();
         if (user != null) {
-            names = directory.records().accounts().stream()
-                    .map(Account::name)
-                    .filter(name -> directory.coordinates(user.name(), name));
+            names = coordinated.getOrDefault(user.name(), List.of()).stream()
+                    .flatMap(name -> directory.subtree(directory.orImplied(Holder.account(name))).stream())
+                    .map(Association::account);
         } else if (account != null) {
             names = directory.lineage(directory.orImplied(Holder.account(account.name()))).stream()
                     .flatMap(level ->

@@ -1,8 +1,10 @@
 package sluice.cli.accounts;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.account.Account;
 import sluice.model.account.AccountRecords;
@@ -18,8 +20,8 @@ import sluice.model.event.Entry;
 /** The account records as one command changes them, before anything is sent. */
 final class Draft {
     private final Directory read;
-    private final Map<String, Entry> before;
-    private final Map<String, Entry> now;
+    private final Map<String, Entry> saved = new LinkedHashMap<>();
+    private final Map<String, Entry> removed = new LinkedHashMap<>();
     private final List<Holder> clearedUsage = new ArrayList<>();
 
     /** What the caller is told before being asked. */
@@ -27,8 +29,6 @@ final class Draft {
 
     Draft(AccountRecords records) {
         read = new Directory(records);
-        before = records.byPath();
-        now = records.byPath();
     }
 
     /** As they were read. */
@@ -36,36 +36,44 @@ final class Draft {
         return read;
     }
 
+    /** As they are now. */
+    Directory directory() {
+        return saved.isEmpty() && removed.isEmpty() ? read : new Directory(records());
+    }
+
     AccountRecords records() {
-        return AccountRecords.of(now.values());
+        return read.records().edited(AccountRecords.of(removed.values()), AccountRecords.of(saved.values()));
     }
 
     @Nullable
     Account account(String name) {
-        return (Account) now.get(Entries.pathOf(new Account(name, "", "", List.of())));
+        return (Account) current(new Account(name, "", "", List.of()));
     }
 
     @Nullable
     AccountUser user(String name) {
-        return (AccountUser) now.get(Entries.pathOf(new AccountUser(name, "", AccountUser.AdminLevel.NONE)));
+        return (AccountUser) current(new AccountUser(name, "", AccountUser.AdminLevel.NONE));
     }
 
     @Nullable
     Association association(String account, String user, String partition) {
-        return (Association) now.get(Entries.pathOf(Association.ofUser(account, user, partition)));
+        return (Association) current(Association.ofUser(account, user, partition));
     }
 
     @Nullable
     Qos qos(String name) {
-        return (Qos) now.get(Entries.pathOf(Qos.named(name)));
+        return (Qos) current(Qos.named(name));
     }
 
     void put(Entry entry) {
-        now.put(Entries.pathOf(entry), entry);
+        removed.remove(Entries.pathOf(entry));
+        if (entry.equals(read.current(entry))) saved.remove(Entries.pathOf(entry));
+        else saved.put(Entries.pathOf(entry), entry);
     }
 
     void remove(Entry entry) {
-        now.remove(Entries.pathOf(entry));
+        saved.remove(Entries.pathOf(entry));
+        if (read.current(entry) != null) removed.put(Entries.pathOf(entry), entry);
     }
 
     void clearUsage(Holder holder) {
@@ -98,13 +106,15 @@ final class Draft {
     }
 
     Command.EditAccounts command() {
-        return new Command.EditAccounts(differing(before, now), differing(now, before), List.copyOf(clearedUsage));
+        List<Entry> before = Stream.concat(removed.values().stream(), saved.values().stream())
+                .flatMap(entry -> Stream.ofNullable(read.current(entry)))
+                .toList();
+        return new Command.EditAccounts(
+                AccountRecords.of(before), AccountRecords.of(saved.values()), List.copyOf(clearedUsage));
     }
 
-    private static AccountRecords differing(Map<String, Entry> these, Map<String, Entry> others) {
-        return AccountRecords.of(these.entrySet().stream()
-                .filter(each -> !each.getValue().equals(others.get(each.getKey())))
-                .map(Map.Entry::getValue)
-                .toList());
+    private @Nullable Entry current(Entry like) {
+        String path = Entries.pathOf(like);
+        return removed.containsKey(path) ? null : saved.containsKey(path) ? saved.get(path) : read.current(like);
     }
 }

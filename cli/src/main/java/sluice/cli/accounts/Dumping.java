@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import sluice.cli.command.Exit;
@@ -27,11 +28,13 @@ final class Dumping {
     private static final int PRIVATE_FILE = 0600;
 
     private final Directory directory;
+    private final Map<String, List<String>> coordinated;
     private final StringBuilder text = new StringBuilder(
             "# For sacctmgr load. A Parent line names the account that the lines after it belong to.\n");
 
     private Dumping(Directory directory) {
         this.directory = directory;
+        coordinated = directory.accountsByCoordinator();
     }
 
     static void dump(Desk desk, List<Word> words) {
@@ -79,13 +82,7 @@ final class Dumping {
             addText(settings, "DefaultAccount", user.defaultAccount());
             if (user.adminLevel() != AccountUser.AdminLevel.NONE)
                 addText(settings, "AdminLevel", user.adminLevel().text());
-            addText(
-                    settings,
-                    "Coordinator",
-                    directory.records().accounts().stream()
-                            .filter(account -> account.coordinators().contains(user.name()))
-                            .map(Account::name)
-                            .collect(Collectors.joining(",")));
+            addText(settings, "Coordinator", String.join(",", coordinated.getOrDefault(user.name(), List.of())));
         }
         settings.addAll(settings(association));
         line(

@@ -164,13 +164,14 @@ final class Loading {
             draft.put(account.withCoordinators(List.copyOf(users)));
         });
         Command.EditAccounts change = draft.command();
-        Set<String> before = change.before().byPath().keySet();
-        Set<String> after = change.after().byPath().keySet();
-        long changed = after.stream().filter(before::contains).count();
-        if (before.isEmpty() && after.isEmpty()) draft.say(" Nothing new added.");
+        int before = change.before().size();
+        int after = change.after().size();
+        int changed = after
+                - change.after().edited(change.before(), AccountRecords.NONE).size();
+        if (before == 0 && after == 0) draft.say(" Nothing new added.");
         else
             draft.say(" Adding %d, changing %d and deleting %d accounts, users, associations and QOS"
-                    .formatted(after.size() - changed, changed, before.size() - changed));
+                    .formatted(after - changed, changed, before - changed));
         ignored.forEach(key -> draft.say(" Warning: " + key + " is left out."));
     }
 

@@ -21,6 +21,7 @@ final class Modifying {
     private final Draft draft;
     private final Filter filter;
     private final List<Word> settings;
+    private boolean changesQosLists;
 
     private Modifying(Desk desk, Draft draft, Filter filter, List<Word> settings) {
         this.desk = desk;
@@ -55,7 +56,7 @@ final class Modifying {
                     throw Desk.unsupported("Modifying this", "Modify an account, a user, a qos or the cluster.");
             }
             if (draft.summary.isEmpty() || !filter.selects(desk.config())) throw desk.nothing("Nothing modified");
-            modifying.checkDefaultQos();
+            if (modifying.changesQosLists) modifying.checkDefaultQos();
         });
     }
 
@@ -99,7 +100,7 @@ final class Modifying {
     private void users() {
         Assignments assignments = read(Assignments.Subject.USER);
         desk.imply(draft, filter.list(Filter.By.USER));
-        var directory = new Directory(draft.records());
+        Directory directory = draft.directory();
         List<Association> places = directory.subtree(directory.root()).stream()
                 .filter(each -> !each.isAccount() && filter.selects(each, directory, false))
                 .filter(each -> filter.selects(Objects.requireNonNull(directory.user(each.user()))))
@@ -121,7 +122,13 @@ final class Modifying {
     private void associations(Assignments assignments, List<Association> places, String kind) {
         List<String> described = places.stream().map(desk::describe).toList();
         if (assignments.changesAssociations()) {
-            places.forEach(each -> draft.put(assignments.applyTo(each)));
+            for (Association each : places) {
+                Association changed = assignments.applyTo(each);
+                draft.put(changed);
+                changesQosLists |= !changed.qos().equals(each.qos())
+                        || !Objects.equals(changed.defaultQos(), each.defaultQos())
+                        || !changed.parent().equals(each.parent());
+            }
             draft.say(" Modified " + kind + " associations...", described);
         }
         if (assignments.clearsUsage) {

@@ -67,7 +67,7 @@ final class Showing {
         }
         var draft = new Draft(desk.context.cluster().accounts());
         desk.imply(draft, filter.list(Filter.By.USER));
-        directory = new Directory(draft.records());
+        directory = draft.directory();
     }
 
     static void show(Desk desk, Entity entity, List<Word> words) {

@@ -2,8 +2,6 @@ package sluice.core.accounts;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,6 +10,7 @@ import sluice.core.limits.Entitlement;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
 import sluice.model.account.AccountRecords;
+import sluice.model.account.AccountUser;
 import sluice.model.account.Amounts;
 import sluice.model.account.Association;
 import sluice.model.account.Consumption;
@@ -35,8 +34,9 @@ public final class Editing {
 
     private Editing() {}
 
-    public static Reply.Done edit(Turn turn, Caller caller, Command.EditAccounts edit) {
+    public static Reply.Done edit(Turn turn, Caller caller, Command.EditAccounts asked) {
         Directory old = turn.cluster().ledger().directory();
+        Command.EditAccounts edit = caller.administrator() ? asked : withoutHiddenUsers(asked, old);
         checkCurrent(old, edit);
         AccountRecords saved = numbered(edit.after(), old);
         Directory next = Integrity.check(old.records().edited(edit.before(), saved));
@@ -70,11 +70,20 @@ public final class Editing {
         }
     }
 
+    /** Under PrivateData=users, a coordinator who adds somebody cannot know that they are a user already. */
+    private static Command.EditAccounts withoutHiddenUsers(Command.EditAccounts edit, Directory directory) {
+        List<AccountUser> known = edit.after().edited(edit.before(), AccountRecords.NONE).users().stream()
+                .filter(user -> directory.current(user) != null && user.adminLevel() == AccountUser.AdminLevel.NONE)
+                .toList();
+        return new Command.EditAccounts(
+                edit.before(), edit.after().edited(AccountRecords.of(known), AccountRecords.NONE), edit.clearedUsage());
+    }
+
     private static void checkCurrent(Directory directory, Command.EditAccounts edit) {
-        Map<String, Entry> current = directory.records().byPath();
-        Map<String, Entry> seen = edit.before().byPath();
-        if (Stream.concat(seen.keySet().stream(), edit.after().byPath().keySet().stream())
-                .anyMatch(path -> !Objects.equals(current.get(path), seen.get(path)))) {
+        List<Entry> added =
+                edit.after().edited(edit.before(), AccountRecords.NONE).entries();
+        if (edit.before().entries().stream().anyMatch(seen -> !seen.equals(directory.current(seen)))
+                || added.stream().anyMatch(entry -> directory.current(entry) != null)) {
             throw new Refused(
                     Code.CHANGED_MEANWHILE,
                     "Somebody else has just changed the same records.",

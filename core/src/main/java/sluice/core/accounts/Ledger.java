@@ -124,7 +124,7 @@ public final class Ledger {
     public Ledger updated(ClusterConfig config, Registry registry) {
         Rulebook current = rules.updated(config, registry);
         if (current == rules) return this;
-        Meters restarted = meters.restarted(registry.all(Consumption.class), current);
+        Meters restarted = meters.restarted(registry.unsorted(Consumption.class).toList(), current);
         var next = new Ledger(current, KeyMap.empty(), IdMap.empty(), KeyMap.empty(), restarted);
         for (var line : lines.entries().toList()) {
             next = next.queued(

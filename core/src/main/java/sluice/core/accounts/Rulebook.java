@@ -2,6 +2,7 @@ package sluice.core.accounts;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -182,7 +183,9 @@ public final class Rulebook {
         var saved = new AccountRecords(
                 registry.all(Account.class),
                 registry.all(AccountUser.class),
-                registry.all(Association.class),
+                registry.unsorted(Association.class)
+                        .sorted(Comparator.comparingInt(Association::id))
+                        .toList(),
                 registry.all(Qos.class));
         return new Directory(AccountRecords.BUILT_IN.edited(AccountRecords.NONE, saved));
     }

@@ -26,8 +26,10 @@ public final class Ranks {
     /** What every job has without weights: room for the usual nice values below it, and for fixed priorities above. */
     private static final long BASE_PRIORITY = 10_000;
 
-    /** Usage is taken up early only so often, for each job and association, that ranking stays a small part of the work. */
+    /** Before PriorityCalcPeriod is up, ranks are made anew only so often, for each job and association, that ranking stays a small part of the work. */
     private static final Duration REST_PER_RECORD = Duration.ofNanos(100_000);
+
+    private static final Duration FRESH_FOR = Duration.ofSeconds(1);
 
     private final @Nullable Factors factors;
     private final Instant made;
@@ -56,16 +58,17 @@ public final class Ranks {
                 cluster.registry().version(Consumption.class));
     }
 
-    /** The very same, unless the rules have changed, PriorityCalcPeriod has passed, or a job has started or ended. */
+    /** The very same, unless the rules have changed, or it has rested and a second has passed or a job started or ended. */
     @SuppressWarnings("ReferenceEquality") // A version stands for its entries by its identity.
     public Ranks refreshed(Snapshot cluster, Instant now) {
         if (factors == null || !factors.follows(cluster.ledger().rules())) return of(cluster, now);
         if (expires() == null) return this;
-        boolean newUsage = usageVersion != cluster.registry().version(Consumption.class) && now.isAfter(restsUntil);
-        return newUsage || !now.isBefore(expires) || now.isBefore(made) ? of(cluster, now) : this;
+        boolean newUsage = usageVersion != cluster.registry().version(Consumption.class);
+        boolean worthIt = now.isAfter(restsUntil) && (newUsage || now.isAfter(made.plus(FRESH_FOR)));
+        return worthIt || !now.isBefore(expires) || now.isBefore(made) ? of(cluster, now) : this;
     }
 
-    /** When time alone makes it stale; null if it never does. */
+    /** When it must be made anew even if nothing has happened; null if time does not change it. */
     public @Nullable Instant expires() {
         return factors != null && factors.changeWithTime() ? expires : null;
     }

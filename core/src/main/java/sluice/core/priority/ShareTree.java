@@ -85,7 +85,7 @@ public final class ShareTree {
         ledger.liveTerms()
                 .forEach(terms -> tree.branch(
                         ledger.directory().orImplied(terms.association().holder())));
-        for (Consumption each : cluster.registry().all(Consumption.class)) {
+        for (Consumption each : cluster.registry().unsorted(Consumption.class).toList()) {
             if (each.holder().kind() != Holder.Kind.ASSOCIATION) continue;
             Amounts used = each.usedAt(now, ledger.rules().halfLife(each.holder()));
             if (!used.isEmpty()) tree.upFrom(each.holder(), branch -> branch.used = branch.used.plus(used, 1));

@@ -31,11 +31,12 @@ public final class Registry {
     /** Sorted by key, anew for each call. */
     public <T extends Entry> List<T> all(Class<T> kind) {
         if (!hasAny(kind)) return List.of();
-        return buckets(kind).stream()
-                .flatMap(List::stream)
-                .map(kind::cast)
-                .sorted(Comparator.comparing(Entry::key))
-                .toList();
+        return unsorted(kind).sorted(Comparator.comparing(Entry::key)).toList();
+    }
+
+    /** For kinds that may have very many entries. */
+    public <T extends Entry> Stream<T> unsorted(Class<T> kind) {
+        return buckets(kind).stream().flatMap(List::stream).map(kind::cast);
     }
 
     /** An object that stays the same for as long as the entries of this class do, for those who cache. */

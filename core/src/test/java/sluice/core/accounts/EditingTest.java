@@ -1,6 +1,7 @@
 package sluice.core.accounts;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static sluice.core.accounts.Office.caller;
 import static sluice.core.accounts.Office.caps;
@@ -129,6 +130,15 @@ class EditingTest {
         open.story.pass(Duration.ofSeconds(10));
         assertEquals(40, open.usage("lab", "ada"));
         assertEquals(40, open.usage("root", ""));
+    }
+
+    @Test
+    void aCoordinatorAddsAUserWhoseRecordTheyCannotSeeWithoutChangingIt() {
+        var asIfNew = AccountRecords.of(List.of(
+                new AccountUser("cy", "lab", AccountUser.AdminLevel.NONE), Association.ofUser("lab", "cy", "")));
+        office.story.execute(caller("ada"), new Command.EditAccounts(AccountRecords.NONE, asIfNew, List.of()));
+        assertNotNull(office.directory().membership("cy", "lab", "main"));
+        assertEquals("other", office.directory().defaultAccount("cy"));
     }
 
     private Code refusal(String user, Entry change) {

@@ -2,7 +2,6 @@ package sluice.core.accounts;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -28,7 +27,6 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.SlurmConf;
 import sluice.model.dependency.Dependency;
-import sluice.model.event.Entries;
 import sluice.model.event.Entry;
 import sluice.model.job.JobId;
 import sluice.model.job.JobSpec;
@@ -121,13 +119,11 @@ public final class Office {
     }
 
     public void edit(Caller by, List<Entry> deleted, List<Entry> saved) {
-        Map<String, Entry> before = directory().records().byPath();
-        before.keySet()
-                .retainAll(Stream.concat(deleted.stream(), saved.stream())
-                        .map(Entries::pathOf)
-                        .toList());
-        story.execute(
-                by, new Command.EditAccounts(AccountRecords.of(before.values()), AccountRecords.of(saved), List.of()));
+        List<Entry> before = Stream.concat(deleted.stream(), saved.stream())
+                .map(directory()::current)
+                .filter(Objects::nonNull)
+                .toList();
+        story.execute(by, new Command.EditAccounts(AccountRecords.of(before), AccountRecords.of(saved), List.of()));
     }
 
     public JobId submit(String user, JobSpec spec) {

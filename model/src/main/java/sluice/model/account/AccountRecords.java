@@ -3,9 +3,8 @@ package sluice.model.account;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import sluice.model.event.Entries;
 import sluice.model.event.Entry;
 import sluice.model.job.Labels;
 
@@ -36,19 +35,26 @@ public record AccountRecords(
                 .toList();
     }
 
-    /** By {@link Entries#pathOf}. The map is the caller's to change. */
-    public Map<String, Entry> byPath() {
-        var byPath = new LinkedHashMap<String, Entry>();
-        entries().forEach(entry -> byPath.put(Entries.pathOf(entry), entry));
-        return byPath;
-    }
-
     /** Without the records of {@code removed}, and then with those of {@code saved} in place of any of their keys. */
     public AccountRecords edited(AccountRecords removed, AccountRecords saved) {
-        Map<String, Entry> byPath = byPath();
-        byPath.keySet().removeAll(removed.byPath().keySet());
-        byPath.putAll(saved.byPath());
-        return of(byPath.values());
+        return new AccountRecords(
+                edited(accounts, removed.accounts, saved.accounts, Account::name),
+                edited(users, removed.users, saved.users, AccountUser::name),
+                edited(associations, removed.associations, saved.associations, Association::holder),
+                edited(qos, removed.qos, saved.qos, Qos::name));
+    }
+
+    public int size() {
+        return accounts.size() + users.size() + associations.size() + qos.size();
+    }
+
+    private static <T> List<T> edited(List<T> all, List<T> removed, List<T> saved, Function<T, Object> key) {
+        if (removed.isEmpty() && saved.isEmpty()) return all;
+        var byKey = new LinkedHashMap<Object, T>();
+        all.forEach(each -> byKey.put(key.apply(each), each));
+        removed.forEach(each -> byKey.remove(key.apply(each)));
+        saved.forEach(each -> byKey.put(key.apply(each), each));
+        return List.copyOf(byKey.values());
     }
 
     private static <T> List<T> only(Class<T> kind, Collection<? extends Entry> entries) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import sluice.model.event.Entry;
 import sluice.model.job.Job;
 import sluice.model.job.Labels;
 
@@ -65,6 +66,28 @@ public final class Directory {
 
     public @Nullable Association association(Holder holder) {
         return associations.get(holder);
+    }
+
+    /** The record of the same kind and key. */
+    public @Nullable Entry current(Entry like) {
+        return switch (like) {
+            case Account account -> accounts.get(account.name());
+            case AccountUser user -> users.get(user.name());
+            case Association association -> associations.get(association.holder());
+            case Qos quality -> qos.get(quality.name());
+            default -> null;
+        };
+    }
+
+    /** For each coordinator, the accounts that name them. */
+    public Map<String, List<String>> accountsByCoordinator() {
+        var named = new HashMap<String, List<String>>();
+        for (Account account : records.accounts()) {
+            account.coordinators()
+                    .forEach(user ->
+                            named.computeIfAbsent(user, _ -> new ArrayList<>()).add(account.name()));
+        }
+        return named;
     }
 
     /** One that has no record has one share and sets nothing. If it is an account's, it hangs from the root. */

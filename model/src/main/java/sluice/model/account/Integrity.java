@@ -3,7 +3,6 @@ package sluice.model.account;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -32,14 +31,13 @@ public final class Integrity {
 
     /** Throws {@link Refused} with the first fault. */
     public static Directory check(AccountRecords records) {
-        Map<String, Entry> all = records.byPath();
-        if (all.size() > MAX_RECORDS)
+        if (records.size() > MAX_RECORDS)
             throw overLimit("A cluster may have " + MAX_RECORDS + " accounts, users, associations and QOS.");
-        for (var builtIn : AccountRecords.BUILT_IN.byPath().keySet()) {
-            if (!all.containsKey(builtIn))
+        var integrity = new Integrity(new Directory(records));
+        for (Entry builtIn : AccountRecords.BUILT_IN.entries()) {
+            if (integrity.directory.current(builtIn) == null)
                 throw invalid("The account root, its user root and the QOS normal cannot be deleted.", "");
         }
-        var integrity = new Integrity(new Directory(records));
         records.accounts().forEach(integrity::checkAccount);
         records.users().forEach(integrity::checkUser);
         records.qos().forEach(integrity::checkQos);
@@ -94,12 +92,13 @@ public final class Integrity {
     }
 
     private void checkPlace(Association association) {
-        if (directory.account(association.account()) == null) throw missing("account", association.account());
-        checkName(association.account());
+        Account account = directory.account(association.account());
+        if (account == null || !account.name().equals(association.account()))
+            throw missing("account", association.account());
         if (!association.partition().isEmpty()) checkName(association.partition());
         if (!association.isAccount()) {
-            checkName(association.user());
-            if (directory.user(association.user()) == null) throw missing("user", association.user());
+            AccountUser user = directory.user(association.user());
+            if (user == null || !user.name().equals(association.user())) throw missing("user", association.user());
             return;
         }
         if (!association.partition().isEmpty()) throw invalid("Only a user's association may have a partition.", "");
