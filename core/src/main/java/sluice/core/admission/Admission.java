@@ -38,7 +38,8 @@ public final class Admission {
         Snapshot cluster = turn.cluster();
         ClusterConfig config = cluster.config();
         var leniency = new Leniency(config);
-        JobSpec spec = Reserving.withPartition(leniency.adapt(job.spec(), job.owner()), cluster);
+        JobSpec spec = Reserving.withPartition(
+                leniency.adapt(job.spec(), job.owner(), cluster.ledger().directory()), cluster);
         leniency.warning().ifPresent(warnings::add);
         List<Partition> partitions = partitions(spec, cluster);
         Timing timing = spec.timing();

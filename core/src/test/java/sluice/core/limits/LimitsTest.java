@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -89,6 +90,17 @@ class LimitsTest {
         assertEquals("QOSMaxCpuPerJobLimit", office.status(office.submit("ada", charged(cpus(3), null, "invented"))));
         office.submit("ada", cpus(1));
         assertEquals("AssocMaxJobsLimit", office.status(office.submit("ada", charged(cpus(1), "invented", null))));
+    }
+
+    @Test
+    void onlyAnAccountOrQosThatDoesNotExistIsWarnedOf() {
+        office.account("lab", "root", each -> each);
+        office.save(Qos.named("high"));
+        Function<JobSpec, List<String>> warnings =
+                spec -> office.submitAll("ada", new Command.Component(spec, null, Dependency.parse(""), false))
+                        .warnings();
+        assertEquals(List.of(), warnings.apply(charged(cpus(1), "Lab", "high")));
+        assertEquals(1, warnings.apply(charged(cpus(1), "elsewhere", "high")).size());
     }
 
     /** The example in Slurm's guide to resource limits. */

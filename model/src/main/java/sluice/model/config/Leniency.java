@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import sluice.model.account.Directory;
 import sluice.model.feature.Constraint;
 import sluice.model.gres.Gres;
 import sluice.model.job.JobSpec;
-import sluice.model.job.Labels;
 import sluice.model.resource.GresRequest;
 import sluice.model.resource.Resources;
 import sluice.model.user.User;
@@ -26,16 +26,17 @@ public final class Leniency {
         this.config = config;
     }
 
-    public JobSpec adapt(JobSpec spec, User owner) {
+    public JobSpec adapt(JobSpec spec, User owner, Directory accounts) {
         if (!config.detected()) return spec;
         List<String> partitions = spec.partitions().stream()
                 .filter(name -> keep(hasPartition(name), "partition", name))
                 .toList();
-        // These two are only labels, so they stay for accounting to show.
+        // Unknown ones stay as labels, for accounting to show.
         String account = spec.labels().account();
         String qos = spec.labels().qos();
-        if (account != null) keep(account.equals(owner.name()), "account", account);
-        if (qos != null) keep(qos.equals(Labels.DEFAULT_QOS), "QOS", qos);
+        if (account != null)
+            keep(account.equals(owner.name()) || accounts.account(account) != null, "account", account);
+        if (qos != null) keep(accounts.qos(qos) != null, "QOS", qos);
         return spec.withPartitions(partitions).withResources(adapt(spec.resources()));
     }
 
