@@ -67,7 +67,7 @@ public final class Callers {
         String known = services.users().user(uid).map(User::name).orElse(uid);
         if (known.equals(claimed.name())) return;
         throw new Refused(
-                Code.ACCESS_DENIED,
+                Code.BAD_VALUE, // It has no words of Slurm's, behind which a command would keep the cause from scripts.
                 "Uid " + uid + " is " + described(claimed.name(), uid) + " on " + node + " but " + described(known, uid)
                         + " on the controller.",
                 "Users must have the same names and ids on every machine.");

@@ -119,6 +119,8 @@ final class JoinedMachine implements Station {
 
     @Override
     public Cluster seenBy(User user, String invocationId, BooleanSupplier resumable) {
+        Refusal trouble = uplink.trouble().orElse(null);
+        if (trouble != null && trouble.code() == Code.ACCESS_DENIED) throw new Refused(trouble);
         return uplink.session(user, invocationId, resumable);
     }
 
