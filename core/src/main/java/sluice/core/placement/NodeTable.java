@@ -1,5 +1,6 @@
 package sluice.core.placement;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.feature.Constraint;
+import sluice.model.resource.GresRequest;
 
 /**
  * The nodes of one configuration, numbered in the order in which jobs take them: by weight, then as configured. It
@@ -25,6 +27,7 @@ public final class NodeTable {
 
     private final ClusterConfig config;
     private final int[] configuredAt;
+    private final Need[] mostInBlock;
     private final Map<String, Integer> positions = new HashMap<>();
     /** By the list's identity, which the variants of a partition share. */
     private final IdentityHashMap<List<String>, NodeGroup> partitions = new IdentityHashMap<>();
@@ -48,8 +51,18 @@ public final class NodeTable {
                 .sorted(Comparator.comparingInt(index -> nodes.get(index).weight()))
                 .mapToInt(Integer::intValue)
                 .toArray();
-        for (int position = 0; position < size(); position++)
-            positions.put(node(position).name(), position);
+        mostInBlock = new Need[blocks()];
+        Arrays.fill(mostInBlock, new Need(0, 0, 0, true));
+        for (int position = 0; position < size(); position++) {
+            NodeConfig node = node(position);
+            positions.put(node.name(), position);
+            Need most = mostInBlock[position / NodeGroup.BLOCK];
+            mostInBlock[position / NodeGroup.BLOCK] = new Need(
+                    Math.max(most.cpus(), node.usableCpus()),
+                    Math.max(most.memoryMiB(), node.usableMemoryMiB()),
+                    Math.max(most.gpus(), GresRequest.gpus(node.gres())),
+                    true);
+        }
     }
 
     public ClusterConfig config() {
@@ -92,6 +105,12 @@ public final class NodeTable {
     public List<String> switchesAbove(String node) {
         SwitchTree tree = switches();
         return tree == null || position(node) < 0 ? List.of() : tree.above(position(node));
+    }
+
+    /** False if no node of the block is so large. */
+    public boolean mayEverMeet(int block, Need need) {
+        Need most = mostInBlock[block];
+        return need.cpus() <= most.cpus() && need.memoryMiB() <= most.memoryMiB() && need.gpus() <= most.gpus();
     }
 
     /** Its place in the configuration, which is the order of a job's nodes. */

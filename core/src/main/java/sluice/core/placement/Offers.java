@@ -13,6 +13,7 @@ final class Offers implements Iterable<Offer> {
     private final Supply supply;
     private final Demand demand;
     private final Need need;
+    private final Supply.Sieve sieve;
     private final List<Offer> found = new ArrayList<>();
     private int block = -1;
     private long unseen;
@@ -23,6 +24,7 @@ final class Offers implements Iterable<Offer> {
         this.supply = supply;
         this.demand = demand;
         this.need = need;
+        sieve = supply.sieve(need);
     }
 
     /** False if the indexes alone show that there are fewer. */
@@ -83,11 +85,12 @@ final class Offers implements Iterable<Offer> {
 
     private long candidates(int index) {
         long members = group.block(index);
-        return members == 0 ? 0 : supply.candidates(index, members, need);
+        return members == 0 ? 0 : sieve.keep(index, members);
     }
 
+    /** The need is checked again, so that the choice does not depend on how fine the sieve is. */
     private @Nullable Offer at(int position) {
         Room room = supply.room(position);
-        return room == null ? null : demand.offer(table, position, room);
+        return room == null || !room.meets(need) ? null : demand.offer(table, position, room);
     }
 }

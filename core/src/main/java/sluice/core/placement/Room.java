@@ -93,6 +93,10 @@ public final class Room {
         return Math.max(0, free[MEMORY]);
     }
 
+    boolean meets(Need need) {
+        return cpus() >= need.cpus() && memoryMiB() >= need.memoryMiB() && Math.max(0, free[GPUS]) >= need.gpus();
+    }
+
     boolean isVacant() {
         return free[VACANCY] > 0;
     }

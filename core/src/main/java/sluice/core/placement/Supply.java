@@ -4,8 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The room that is to be had for one job over one stretch of time, by the positions of a {@link NodeTable}. */
 public interface Supply {
-    /** Those of {@code among}, the bits of one block of nodes, that may meet the need. It may keep too many. */
-    long candidates(int block, long among, Need need);
+    /** Passes over nodes that cannot meet one need. It may keep too many. */
+    interface Sieve {
+        /** What it keeps of {@code among}, the bits of one block. */
+        long keep(int block, long among);
+    }
+
+    Sieve sieve(Need need);
 
     /** Null if the node is not to be had. */
     @Nullable
@@ -15,8 +20,8 @@ public interface Supply {
     static Supply idle(NodeTable table) {
         return new Supply() {
             @Override
-            public long candidates(int block, long among, Need need) {
-                return among;
+            public Sieve sieve(Need need) {
+                return (block, among) -> table.mayEverMeet(block, need) ? among : 0;
             }
 
             @Override

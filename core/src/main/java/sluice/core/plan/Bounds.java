@@ -26,6 +26,10 @@ final class Bounds {
         Arrays.fill(ofBlock, UNKNOWN);
     }
 
+    long ofNode(int position) {
+        return ofNode[position];
+    }
+
     long ofBlock(int block) {
         return ofBlock[block];
     }
@@ -48,15 +52,8 @@ final class Bounds {
         return nodes;
     }
 
-    long least(int block, long among) {
-        long least = Profile.NEVER;
-        for (long rest = among; rest != 0; rest &= rest - 1)
-            least = Math.min(least, ofNode[block * NodeGroup.BLOCK + Long.numberOfTrailingZeros(rest)]);
-        return least;
-    }
-
-    /** Brings a block's bound up to those of its nodes. The others of the block must never be asked for. */
-    void settle(int block, long members) {
-        ofBlock[block] = least(block, members);
+    /** To no more than the least bound of the block's nodes that the question is about. */
+    void raiseBlock(int block, long bound) {
+        ofBlock[block] = bound;
     }
 }

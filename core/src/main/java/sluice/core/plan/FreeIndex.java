@@ -4,6 +4,8 @@ import sluice.core.placement.Need;
 import sluice.core.placement.NodeGroup;
 import sluice.core.placement.NodeTable;
 import sluice.core.placement.Room;
+import sluice.core.placement.Supply;
+import sluice.model.config.NodeConfig;
 
 /** Which nodes have about how much free at this moment, as sets of bits: 64 nodes are passed over in one step. */
 final class FreeIndex {
@@ -13,8 +15,8 @@ final class FreeIndex {
     private final long[] vacant;
     private final long[] inService;
     private final long[] awake;
-    private final long[] cpusOf;
-    private long freeCpus;
+    private long allCpus;
+    private long allMemoryMiB;
     private int sleepers;
 
     FreeIndex(NodeTable table) {
@@ -24,15 +26,15 @@ final class FreeIndex {
         vacant = new long[table.blocks()];
         inService = new long[table.blocks()];
         awake = new long[table.blocks()];
-        cpusOf = new long[table.size()];
+        for (NodeConfig node : table.config().nodes()) {
+            allCpus += node.usableCpus();
+            allMemoryMiB += node.usableMemoryMiB();
+        }
     }
 
     void update(int position, Timeline timeline, boolean takesJobs, boolean isAwake) {
-        long free = takesJobs ? Math.max(0, timeline.freeNow(Room.CPUS)) : 0;
-        freeCpus += free - cpusOf[position];
-        cpusOf[position] = free;
-        cpus.update(position, free);
-        memory.update(position, timeline.freeNow(Room.MEMORY));
+        cpus.update(position, takesJobs ? timeline.freeNow(Room.CPUS) : 0);
+        memory.update(position, takesJobs ? timeline.freeNow(Room.MEMORY) : 0);
         gpus.update(position, timeline.freeNow(Room.GPUS));
         set(vacant, position, timeline.freeNow(Room.VACANCY) > 0);
         if (isInService(position) && !isAwake(position)) sleepers--;
@@ -43,7 +45,11 @@ final class FreeIndex {
 
     /** On all the nodes that are in service. */
     long freeCpus() {
-        return freeCpus;
+        return cpus.sum;
+    }
+
+    boolean isShorterOfMemory() {
+        return (double) memory.sum * allCpus < (double) cpus.sum * allMemoryMiB;
     }
 
     boolean hasSleepers() {
@@ -62,12 +68,13 @@ final class FreeIndex {
         return awake[block];
     }
 
-    /** Every node of the block that meets the need, and none that has less than half of it. */
-    long mayMeet(int block, Need need) {
-        long nodes = cpus.withAbout(need.cpus(), block);
-        if (nodes == 0) return 0;
-        if (need.vacancy()) nodes &= vacant[block];
-        return nodes & memory.withAbout(need.memoryMiB(), block) & gpus.withAbout(need.gpus(), block);
+    /** It keeps every node that meets the need, and none that has less than half of it. */
+    Supply.Sieve sieve(Need need) {
+        long[] withCpus = cpus.withAbout(need.cpus());
+        long[] withMemory = need.memoryMiB() > 0 ? memory.withAbout(need.memoryMiB()) : inService;
+        long[] withGpus = need.gpus() > 0 ? gpus.withAbout(need.gpus()) : inService;
+        long[] empty = need.vacancy() ? vacant : inService;
+        return (block, among) -> among & withCpus[block] & withMemory[block] & withGpus[block] & empty[block];
     }
 
     private boolean isAwake(int position) {
@@ -82,22 +89,25 @@ final class FreeIndex {
     /** For each power of two, the nodes that have at least so much of one quantity. */
     private static final class Levels {
         private final long[][] atLeast;
-        private final int[] levelOf;
+        private final long[] amountOf;
+        private long sum;
 
         Levels(NodeTable table) {
             atLeast = new long[Long.SIZE][table.blocks()];
-            levelOf = new int[table.size()];
+            amountOf = new long[table.size()];
         }
 
         void update(int position, long amount) {
             int level = level(amount);
-            for (int i = levelOf[position]; i < level; i++) set(atLeast[i + 1], position, true);
-            for (int i = levelOf[position]; i > level; i--) set(atLeast[i], position, false);
-            levelOf[position] = level;
+            int old = level(amountOf[position]);
+            for (int i = old; i < level; i++) set(atLeast[i + 1], position, true);
+            for (int i = old; i > level; i--) set(atLeast[i], position, false);
+            sum += Math.max(0, amount) - amountOf[position];
+            amountOf[position] = Math.max(0, amount);
         }
 
-        long withAbout(long amount, int block) {
-            return amount <= 0 ? -1L : atLeast[level(amount)][block];
+        long[] withAbout(long amount) {
+            return atLeast[level(amount)];
         }
 
         private static int level(long amount) {

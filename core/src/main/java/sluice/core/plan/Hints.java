@@ -13,9 +13,10 @@ import sluice.core.placement.Room;
  */
 final class Hints {
     /** Of 8 bytes a node each. The least recently used is dropped. */
-    private static final int MAX_BOUNDS = 512;
+    private static final int MAX_BOUNDS = 256;
 
     private final int nodes;
+    private final FreeIndex free;
     private final Map<Question, Bounds> known = new LinkedHashMap<>(16, 0.75f, true);
     private final long[] nodeGained;
     private final long[] blockGained;
@@ -23,7 +24,8 @@ final class Hints {
 
     private record Question(NodeGroup group, Need need, long length) {}
 
-    Hints(NodeTable table) {
+    Hints(NodeTable table, FreeIndex free) {
+        this.free = free;
         nodes = table.size();
         nodeGained = new long[table.size()];
         blockGained = new long[table.blocks()];
@@ -35,8 +37,9 @@ final class Hints {
         blockGained[position / NodeGroup.BLOCK] = gains;
     }
 
+    /** Down to a power of eight. */
     static long rounded(long length) {
-        return Long.highestOneBit(length);
+        return 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(length)) / 3 * 3);
     }
 
     /** Bounds on when a node first has about this need free for the {@link #rounded} length. */
@@ -49,10 +52,13 @@ final class Hints {
         return bounds(new Question(group, rounded(need), 0));
     }
 
-    private static Need rounded(Need need) {
-        // Whatever else it needs, a vacant node has it or never will.
-        if (need.vacancy()) return new Need(1, 0, Math.min(need.gpus(), 1), true);
-        return new Need(rounded(need.cpus()), rounded(need.memoryMiB()), rounded(need.gpus()), false);
+    /** Only the quantity that the cluster is shorter of is kept: each further question costs a look at every node. */
+    private Need rounded(Need need) {
+        long gpus = Long.highestOneBit(need.gpus());
+        if (need.vacancy()) return new Need(1, 0, Math.min(gpus, 1), true);
+        return need.memoryMiB() > 0 && free.isShorterOfMemory()
+                ? new Need(1, Long.highestOneBit(need.memoryMiB()), gpus, false)
+                : new Need(Long.highestOneBit(need.cpus()), 0, gpus, false);
     }
 
     private Bounds bounds(Question question) {

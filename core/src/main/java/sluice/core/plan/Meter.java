@@ -1,7 +1,10 @@
 package sluice.core.plan;
 
-/** Counts work in looks at a node or a block, so that a budget needs no clock. A unit takes about 0.1 microseconds. */
+/** Counts work, so that a budget needs no clock. A unit takes about 0.1 microseconds. */
 final class Meter {
+    /** A look at one node. */
+    static final int NODE = 4;
+
     private long units;
 
     void add(int more) {

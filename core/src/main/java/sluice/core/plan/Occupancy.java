@@ -38,7 +38,7 @@ final class Occupancy {
     Occupancy(NodeTable table) {
         this.table = table;
         free = new FreeIndex(table);
-        hints = new Hints(table);
+        hints = new Hints(table, free);
         licences = new Licences(table.config().licences());
         timelines = new Timeline[table.size()];
         for (int position = 0; position < table.size(); position++) {

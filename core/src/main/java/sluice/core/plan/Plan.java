@@ -154,7 +154,7 @@ public final class Plan {
             long[] amounts = Room.quantities(
                     table().node(position), share, cluster.config().memoryConsumable());
             timeline.book(new Stay(job.id(), uid, asked.sharing() == Resources.Sharing.SAME_USER, amounts, start, end));
-            meter.add(3);
+            meter.add(2 * Meter.NODE);
         }
     }
 

@@ -26,19 +26,23 @@ final class PresentSupply implements Supply {
     }
 
     @Override
-    public long candidates(int block, long among, Need wanted) {
+    public Sieve sieve(Need wanted) {
         FreeIndex free = scope.occupancy.free;
-        long nodes = among & free.mayMeet(block, wanted);
-        if (nodes == 0) return 0;
-        nodes &= scope.open(block, scope.now, end);
-        if (awakeOnly) nodes &= free.awake(block);
-        meter.add(1);
-        return ends == null ? nodes : ends.atMost(block, nodes, -end);
+        Sieve freeNow = free.sieve(wanted);
+        meter.add(scope.occupancy.table.blocks() / 8);
+        return (block, among) -> {
+            long nodes = freeNow.keep(block, among);
+            if (nodes == 0) return 0;
+            nodes &= scope.open(block, scope.now, end);
+            if (awakeOnly) nodes &= free.awake(block);
+            meter.add(1);
+            return ends == null ? nodes : ends.atMost(block, nodes, -end);
+        };
     }
 
     @Override
     public @Nullable Room room(int position) {
-        meter.add(1);
+        meter.add(Meter.NODE);
         if (awakeOnly && (scope.occupancy.free.awake(position / NodeGroup.BLOCK) & 1L << position) == 0) return null;
         Profile profile = scope.profile(position);
         if (profile.lastsUntil(scope.now, end, need) >= end) return scope.room(position, scope.now, end);

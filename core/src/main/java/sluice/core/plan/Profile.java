@@ -74,9 +74,10 @@ final class Profile {
     /** The first moment from which {@code need}, which may leave out the last quantities, is free for so long. */
     long earliest(long from, long length, long[] need) {
         long start = from;
+        long first = need[0];
         for (int step = stepAt(from); ; step++) {
             long ends = step + 1 < steps ? begins[step + 1] : NEVER;
-            if (!covers(step, need)) start = ends;
+            if (free[step * width] < first || !covers(step, need)) start = ends;
             if (ends == NEVER || ends - start >= length) return start;
         }
     }
@@ -117,9 +118,13 @@ final class Profile {
     }
 
     private int stepAt(long moment) {
-        if (steps == 1 || moment < begins[1]) return 0;
-        int found = Arrays.binarySearch(begins, 0, steps, moment);
-        return found >= 0 ? found : -found - 2;
+        int low = 0;
+        for (int high = steps; high - low > 1; ) {
+            int middle = (low + high) >>> 1;
+            if (begins[middle] <= moment) low = middle;
+            else high = middle;
+        }
+        return low;
     }
 
     /** The step that begins at this moment, which is made if there is none. */

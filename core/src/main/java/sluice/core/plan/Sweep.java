@@ -26,6 +26,7 @@ final class Sweep implements Supply {
     private final Scratch scratch;
     private final Meter meter;
     private final long length;
+    private final long roundedLength;
     private final long[] need;
     private final Bounds bounds;
     private final Tally tally;
@@ -39,11 +40,13 @@ final class Sweep implements Supply {
         private final Agenda agenda = new Agenda();
 
         private final long[] seen;
+        private final long[] blockDue;
         private final long[] nextLook;
         private final @Nullable Offer[] offers;
 
         Scratch(NodeTable table) {
             seen = new long[table.blocks()];
+            blockDue = new long[table.blocks()];
             nextLook = new long[table.size()];
             offers = new Offer[table.size()];
         }
@@ -52,6 +55,7 @@ final class Sweep implements Supply {
     Sweep(Scope scope, long length, Scratch scratch, Meter meter) {
         this.scope = scope;
         this.length = length;
+        roundedLength = Hints.rounded(length);
         this.scratch = scratch;
         this.meter = meter;
         need = Room.quantities(scope.placement.need());
@@ -85,18 +89,28 @@ final class Sweep implements Supply {
     }
 
     @Override
-    public long candidates(int block, long among, Need wanted) {
-        long nodes = bounds.atMost(block, among & scope.open(block, moment, moment + length), moment);
-        for (long seen = nodes & scratch.seen[block]; seen != 0; seen &= seen - 1) {
+    public Sieve sieve(Need wanted) {
+        return this::candidates;
+    }
+
+    private long candidates(int block, long among) {
+        if (bounds.ofBlock(block) > moment || !mayEverDo(block)) return 0;
+        long open = among & scope.open(block, moment, moment + length);
+        long nodes = scratch.blockDue[block] > moment ? 0 : bounds.atMost(block, open & ~scratch.seen[block], moment);
+        for (long seen = open & scratch.seen[block]; seen != 0; seen &= seen - 1) {
             int position = block * NodeGroup.BLOCK + Long.numberOfTrailingZeros(seen);
-            if (scratch.offers[position] == null && scratch.nextLook[position] > moment) nodes &= ~(seen & -seen);
+            if (scratch.offers[position] != null || scratch.nextLook[position] <= moment) nodes |= seen & -seen;
         }
         return nodes;
     }
 
+    private boolean mayEverDo(int block) {
+        return scope.occupancy.table.mayEverMeet(block, scope.placement.need());
+    }
+
     @Override
     public @Nullable Room room(int position) {
-        meter.add(1);
+        meter.add(Meter.NODE);
         return scope.room(position, moment, moment + length);
     }
 
@@ -104,14 +118,15 @@ final class Sweep implements Supply {
     private boolean begin(long from) {
         scratch.agenda.clear();
         Arrays.fill(scratch.seen, 0);
+        int fewest = scope.placement.fewestNodes();
         int usable = 0;
         for (int block = 0; block < scratch.seen.length; block++) {
-            long nodes = scope.usable(block);
-            usable += Long.bitCount(nodes);
-            if (nodes != 0) scratch.agenda.add(Math.max(from, bounds.ofBlock(block)), ~block);
+            long nodes = mayEverDo(block) ? scope.usable(block) : 0;
+            if (usable < fewest) usable += Long.bitCount(nodes);
+            schedule(block, nodes == 0 ? Profile.NEVER : Math.max(from, bounds.ofBlock(block)));
         }
-        meter.add(1 + scratch.seen.length / 8);
-        return usable >= scope.placement.fewestNodes();
+        meter.add(Meter.NODE + scratch.seen.length / 2);
+        return usable >= fewest;
     }
 
     private @Nullable Found place(int mostSwitches) {
@@ -119,32 +134,56 @@ final class Sweep implements Supply {
         return allocation == null ? null : new Found(moment, allocation);
     }
 
+    private void schedule(int block, long due) {
+        scratch.blockDue[block] = due;
+        scratch.agenda.add(due, ~block);
+    }
+
     /** Takes a first look at those of its nodes whose bounds have come, and stops early if the job may fit. */
     private void openBlock(int block) {
-        meter.add(2);
+        meter.add(Meter.NODE);
+        long members = scope.placement.group().block(block) & scope.occupancy.free.inService(block);
         long unseen = scope.usable(block) & ~scratch.seen[block];
-        long due = bounds.atMost(block, unseen, moment);
-        for (; due != 0; due &= due - 1) {
-            int position = block * NodeGroup.BLOCK + Long.numberOfTrailingZeros(due);
-            scratch.seen[block] |= due & -due;
-            scratch.offers[position] = null;
-            look(position);
-            if (tally.isEnough()) break;
+        long leastOfAll = Profile.NEVER;
+        long leastUnseen = Profile.NEVER;
+        boolean enough = false;
+        int position = block * NodeGroup.BLOCK;
+        for (long bit = 1; bit != 0 && (members & -bit) != 0; bit <<= 1, position++) {
+            if ((members & bit) == 0) continue;
+            long bound = bounds.ofNode(position);
+            if ((unseen & bit) != 0) {
+                if (bound <= moment && !enough) bound = refresh(position, bound);
+                if (bound <= moment && !enough) {
+                    scratch.seen[block] |= bit;
+                    scratch.offers[position] = null;
+                    look(position);
+                    enough = tally.isEnough();
+                } else if (bound < leastUnseen) {
+                    leastUnseen = bound;
+                }
+            }
+            if (bound < leastOfAll) leastOfAll = bound;
         }
-        bounds.settle(block, scope.placement.group().block(block) & scope.occupancy.free.inService(block));
-        scratch.agenda.add(Math.max(moment, bounds.least(block, unseen & ~scratch.seen[block])), ~block);
+        bounds.raiseBlock(block, leastOfAll);
+        schedule(block, Math.max(moment, leastUnseen));
+    }
+
+    /** The true answer to the rounded question, which is no earlier than the old bound. */
+    private long refresh(int position, long bound) {
+        meter.add(Meter.NODE / 2);
+        long exact = scope.profile(position).earliest(Math.max(bound, scope.now), roundedLength, bounds.need);
+        bounds.raise(position, exact);
+        return exact;
     }
 
     private void look(int position) {
-        meter.add(2);
+        meter.add(Meter.NODE);
         Offer old = scratch.offers[position];
         if (old != null) tally.count(old, -1);
         Profile profile = scope.profile(position);
         long next = profile.earliest(moment, length, need);
         Offer offer = null;
-        if (next > moment) {
-            bounds.raise(position, profile.earliest(scope.now, Hints.rounded(length), bounds.need));
-        } else {
+        if (next == moment) {
             Room room = scope.room(position, moment, moment + length);
             offer = room == null ? null : scope.placement.offer(position, room);
             next = offer == null ? profile.changeAfter(moment) : profile.leastChangesAfter(moment, length);

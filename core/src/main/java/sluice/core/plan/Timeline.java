@@ -13,6 +13,9 @@ final class Timeline {
     /** Null while there is no booking, so that a plan is dropped without undoing it. */
     private @Nullable Profile planned;
 
+    /** No resident is expected to leave before this. */
+    private long firstLeaves = Profile.NEVER;
+
     private int ownerOnlyResidents;
     private boolean ownerOnlyBookings;
 
@@ -61,7 +64,7 @@ final class Timeline {
 
     /** What is free from now on. */
     Profile profile(long now) {
-        if (unplanned.changeAfter(Profile.ALWAYS) <= now) prolongOverdue(now);
+        if (firstLeaves <= now) prolongOverdue(now);
         return planned != null ? planned : unplanned;
     }
 
@@ -87,9 +90,11 @@ final class Timeline {
             stay.prolong(now);
             take(stay);
         }
+        firstLeaves = unplanned.changeAfter(Profile.ALWAYS);
     }
 
     private void take(Stay stay) {
+        firstLeaves = Math.min(firstLeaves, stay.until());
         unplanned.take(stay.from, stay.until(), stay.amounts);
         if (planned != null) planned.take(stay.from, stay.until(), stay.amounts);
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import sluice.core.accounts.Terms;
 import sluice.core.limits.Block;
 import sluice.core.limits.Limits;
 import sluice.core.placement.Placement;
@@ -141,7 +142,9 @@ final class Fitter {
     private Request request(Job job, List<Placement> placements) {
         var options = new ArrayList<Request.Option>(placements.size());
         for (Placement placement : placements) {
-            if (Limits.blocking(job, placement.partition(), cluster(), plan.now()) == null)
+            Terms terms = cluster().ledger().terms(job, placement.partition().name());
+            if (terms.bar() == null && terms.bounds().isEmpty()) options.add(new Request.Option(placement, null));
+            else if (Limits.blocking(job, placement.partition(), cluster(), plan.now()) == null)
                 options.add(new Request.Option(placement, Limits.onlyNodes(job, placement.partition(), cluster())));
         }
         return new Request(job, options, terms(job));

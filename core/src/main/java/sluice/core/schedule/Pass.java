@@ -28,7 +28,7 @@ final class Pass {
     private static final int MAX_STARTS = 1_000;
 
     /** What it costs to put a job to the plan at all, in the plan's units. */
-    private static final int WORK_OF_A_TRY = 4;
+    private static final int WORK_OF_A_TRY = 16;
 
     private final Plan plan;
     private final Policy policy;
@@ -43,10 +43,13 @@ final class Pass {
     private int starts;
     private long tryingWork;
     private long reservingWork;
+    private long reservingLimit;
 
     enum Progress {
         DONE,
         OUT_OF_STARTS,
+        /** It is making the reservations that a start depends on. */
+        RESERVING,
         OUT_OF_WORK
     }
 
@@ -68,6 +71,11 @@ final class Pass {
     /** Whether what it did may have changed what it had found before, so that another must follow. */
     boolean isOutdated() {
         return outdated;
+    }
+
+    /** Lets it go on although the state has changed in a way that calls for another. */
+    void outdate() {
+        outdated = true;
     }
 
     /** When the first of the jobs that it has tried stops holding out for its switches. */
@@ -95,10 +103,11 @@ final class Pass {
         return true;
     }
 
-    /** Reservations are bounded by the depth and not by {@code budget}: half of them would let nothing start. */
+    /** The budget applies twice: to trying jobs, and to making reservations. */
     Progress run(Turn turn, long budget, boolean mayReserve) {
         starts = 0;
         long limit = tryingWork + budget;
+        reservingLimit = reservingWork + (mayReserve ? budget : 0);
         if (policy.reorders() && !overtakingDone && !overtake(turn)) return Progress.OUT_OF_STARTS;
         while (preemptor != null || plan.freeCpus() > 0) {
             Place place = candidates.peek();
@@ -106,9 +115,9 @@ final class Pass {
             if (starts >= MAX_STARTS) return Progress.OUT_OF_STARTS;
             if (tryingWork >= limit) return Progress.OUT_OF_WORK;
             long before = plan.work() - reservingWork;
-            boolean settled = consider(turn, place, mayReserve);
+            boolean settled = consider(turn, place);
             tryingWork += 1 + plan.work() - reservingWork - before;
-            if (!settled) return Progress.OUT_OF_WORK;
+            if (!settled) return mayReserve ? Progress.RESERVING : Progress.OUT_OF_WORK;
         }
         return Progress.DONE;
     }
@@ -130,8 +139,8 @@ final class Pass {
         return true;
     }
 
-    /** False if it takes reservations to tell, and none may be made. */
-    private boolean consider(Turn turn, Place place, boolean mayReserve) {
+    /** False if it takes reservations to tell, and no more may be made in this turn. */
+    private boolean consider(Turn turn, Place place) {
         boolean preempts = preemptor != null && place.job().het() == null && preemptor.mayPreempt(place.job());
         List<Request> requests = preempts || mayFit(place.line()) ? unblocked(place) : null;
         if (requests == null) {
@@ -141,11 +150,12 @@ final class Pass {
         List<Slot> slots = fitter.fitNow(requests);
         // Most often the first few reservations rule it out, so it is tried again after ever more of them.
         for (int more = 1; (slots != null || preempts) && reserver.hasAheadOf(place); more *= 2) {
-            if (!mayReserve) return false;
-            long before = plan.work();
-            for (int i = 0; i < more && reserver.hasAheadOf(place); i++, reservingWork += WORK_OF_A_TRY)
+            for (int i = 0; i < more && reserver.hasAheadOf(place); i++) {
+                if (reservingWork >= reservingLimit) return false;
+                long before = plan.work();
                 reserver.step();
-            reservingWork += plan.work() - before;
+                reservingWork += WORK_OF_A_TRY + plan.work() - before;
+            }
             if (slots != null) slots = fitter.fitNow(requests);
         }
         if (reserver.isFull() && candidates.turnToBackfill()) return true;

@@ -28,7 +28,7 @@ public interface Policy {
     /** How many jobs get reservations. */
     int depth();
 
-    /** Whether the depth is counted apart for each list of partitions that jobs name. */
+    /** Whether the depth is counted apart for each list of partitions, and each reservation, that jobs name. */
     boolean isDepthPerPartition();
 
     /**

@@ -78,7 +78,7 @@ final class Reserver {
     }
 
     boolean isFull() {
-        int depths = policy.isDepthPerPartition() ? ready.partitionLists() : 1;
+        int depths = policy.isDepthPerPartition() ? ready.lanes() : 1;
         return passedOver >= MAX_PASSED_OVER || (estimatesLeft <= 0 && depthsUsedUp > 0 && depthsUsedUp >= depths);
     }
 
@@ -182,7 +182,7 @@ final class Reserver {
     }
 
     private List<String> depthKey(Place place) {
-        return policy.isDepthPerPartition() ? place.job().spec().partitions() : List.of();
+        return policy.isDepthPerPartition() ? ReadyQueue.lane(place.job()) : List.of();
     }
 
     private Place lastPlace() {

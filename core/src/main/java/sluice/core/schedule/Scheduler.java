@@ -29,23 +29,33 @@ public final class Scheduler {
     private Instant restsUntil = Instant.EPOCH;
     private @Nullable Instant due;
 
+    /**
+     * The pass is in the middle of its reservations, and goes on whatever has happened meanwhile: on a busy cluster it
+     * would otherwise never get to backfill. Another follows it.
+     */
+    private boolean reserving;
+
+    private long workInOneGo;
+
     /** How far a queue that is too long for one turn has been tried. Each new pass tries its front, and goes on here. */
     private @Nullable Place reached;
 
     public void schedule(Turn turn) {
         State state = turn.state();
         ReadyQueue ready = state.ready();
-        boolean reordered = ready.orderBy(ready.ranks().refreshed(turn.cluster(), turn.now()));
+        boolean reordered = !reserving && ready.orderBy(ready.ranks().refreshed(turn.cluster(), turn.now()));
         long changes = state.opportunities() - opportunitiesSeen;
         if (changes == 0 && !reordered && (due == null || due.isAfter(turn.now()))) return;
         List<Place> arrivals = ready.takeArrivals();
         due = null;
         if (ready.isEmpty()) {
             pass = null;
+            reserving = false;
         } else {
             Plan current = currentPlan(turn);
-            if (pass == null || reordered || changes != arrivals.size() || !pass.takeIn(arrivals))
-                pass = new Pass(current, ready);
+            boolean holds = pass != null && !reordered && changes == arrivals.size() && pass.takeIn(arrivals);
+            if (pass == null || (!holds && !reserving)) pass = new Pass(current, ready);
+            else if (!holds) pass.outdate();
             run(turn, pass);
             ready.takeArrivals();
         }
@@ -64,13 +74,14 @@ public final class Scheduler {
         long before = running.work();
         Pass.Progress progress =
                 now.isBefore(restsUntil) ? running.run(turn, BUDGET_AT_REST, false) : runFully(turn, running);
-        long work = running.work() - before;
-        if (work >= 2 * BUDGET || (progress == Pass.Progress.OUT_OF_WORK && !now.isBefore(restsUntil)))
-            restsUntil = now.plusNanos(Math.min(MAX_REST.toNanos(), work * REST_NANOS_PER_UNIT));
+        workInOneGo = running.work() - before + (reserving ? workInOneGo : 0);
+        reserving = progress == Pass.Progress.RESERVING;
+        if (!reserving && !now.isBefore(restsUntil) && (workInOneGo >= BUDGET || progress == Pass.Progress.OUT_OF_WORK))
+            restsUntil = now.plusNanos(Math.min(MAX_REST.toNanos(), workInOneGo * REST_NANOS_PER_UNIT));
         boolean another = running.isOutdated() || running.candidates().hasSkipped();
-        if (progress == Pass.Progress.DONE && another) pass = null;
+        if (progress == Pass.Progress.DONE ? another : running.isOutdated() && !reserving) pass = null;
         due = switch (progress) {
-            case OUT_OF_STARTS -> now;
+            case OUT_OF_STARTS, RESERVING -> now;
             case OUT_OF_WORK -> restsUntil;
             case DONE -> another ? now : running.relents();
         };

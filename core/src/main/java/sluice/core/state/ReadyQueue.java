@@ -22,10 +22,13 @@ public final class ReadyQueue {
 
     private final Map<Shape, Line> lines = new HashMap<>();
     private final NavigableSet<Place> firsts = new TreeSet<>();
-    private final Map<List<String>, Integer> linesByPartitions = new HashMap<>();
+    private final Map<List<String>, Integer> linesByLane = new HashMap<>();
     private List<Place> arrivals = new ArrayList<>();
     private Ranks ranks = Ranks.ARRIVAL;
     private long changes;
+
+    /** The line that ran out last. An array leaves it and comes back with each task, and a pass must find it there. */
+    private Map.@Nullable Entry<Shape, Line> emptied;
 
     /** A queue apart from the state's, for a reader. */
     public static ReadyQueue of(Iterable<Job> jobs, Snapshot cluster, Ranks ranks) {
@@ -43,9 +46,15 @@ public final class ReadyQueue {
         return ranks;
     }
 
-    /** How many different lists of partitions its jobs name. */
-    public int partitionLists() {
-        return linesByPartitions.size();
+    /** What a job waits for: its partitions, or its reservation. */
+    public static List<String> lane(Job job) {
+        String reservation = job.spec().labels().reservation();
+        return reservation == null ? job.spec().partitions() : List.of("", reservation);
+    }
+
+    /** How many different {@link #lane}s its jobs are in. */
+    public int lanes() {
+        return linesByLane.size();
     }
 
     /** An iterator is good for as long as this stands still. */
@@ -84,11 +93,15 @@ public final class ReadyQueue {
     }
 
     void add(Job job, Snapshot cluster) {
-        Line line = lines.computeIfAbsent(Shape.of(job), _ -> new Line(job, cluster));
+        Line line = lines.computeIfAbsent(
+                Shape.of(job),
+                shape -> emptied != null && emptied.getKey().equals(shape)
+                        ? emptied.getValue()
+                        : new Line(job, cluster));
         Place place = Place.unranked(line, job, cluster);
         Place first = line.first;
         if (first == null) {
-            linesByPartitions.merge(job.spec().partitions(), 1, Integer::sum);
+            linesByLane.merge(lane(job), 1, Integer::sum);
             putFirst(line, place);
         } else if (place.compareInLine(first) < 0) {
             firsts.remove(first);
@@ -117,15 +130,17 @@ public final class ReadyQueue {
             putFirst(line, next);
         } else {
             lines.remove(shape);
-            linesByPartitions.computeIfPresent(shape.partitions(), (_, count) -> count == 1 ? null : count - 1);
+            emptied = Map.entry(shape, line);
+            linesByLane.computeIfPresent(lane(job), (_, count) -> count == 1 ? null : count - 1);
         }
         return true;
     }
 
     void clear() {
         lines.clear();
+        emptied = null;
         firsts.clear();
-        linesByPartitions.clear();
+        linesByLane.clear();
         changes++;
     }
 

@@ -13,6 +13,7 @@ import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.dependency.Condition;
 import sluice.model.dependency.Dependency;
+import sluice.model.gres.Licence;
 import sluice.model.job.ArrayPart;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -48,6 +49,15 @@ final class Invariants {
             require(used.cpus() <= node.config().cpus(), node.name() + "'s CPUs were given twice");
             require(used.memoryMiB() <= node.config().memoryMiB(), node.name() + "'s memory was given twice");
             require(Set.copyOf(gpus).size() == used.gpus(), node.name() + "'s GPUs were given twice");
+        }
+        for (Licence stock : cluster.config().licences()) {
+            int held = live.stream()
+                    .filter(job -> job.run() != null)
+                    .flatMap(job -> job.spec().resources().licences().stream())
+                    .filter(licence -> licence.name().equals(stock.name()))
+                    .mapToInt(Licence::count)
+                    .sum();
+            require(held <= stock.count(), "licences of " + stock.name() + " were given twice");
         }
         Map<JobId, Integer> runningTasks = new HashMap<>();
         for (Job job : live) {

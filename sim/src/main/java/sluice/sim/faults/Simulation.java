@@ -21,6 +21,7 @@ import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
 import sluice.model.dependency.Dependency;
+import sluice.model.event.SavedState;
 import sluice.model.job.Hold;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -44,6 +45,10 @@ public final class Simulation {
     private final SplittableRandom random;
     private final Workload workload;
     private final Ledger ledger = new Ledger();
+    /** For every third seed only: the checks cost nearly as much as all the rest. */
+    private final boolean checksBackfill;
+
+    private final BackfillPromises promises = new BackfillPromises();
     private final MemoryJournal journal = new MemoryJournal();
     private final Map<String, SimulatedNode> nodes = new TreeMap<>();
     /** The requests whose callers have had no answer, and so ask again after a crash. */
@@ -55,15 +60,17 @@ public final class Simulation {
     private final Surroundings surroundings;
     private ClusterConfig files;
     private Snapshot published;
+    private SavedState beforeBatch = SavedState.EMPTY;
     private Writer writer;
     private int requests;
     private int crashes;
 
     /** How much happened, to show that a run was not idle. */
-    public record Summary(int acknowledged, int executions, int crashes) {}
+    public record Summary(int acknowledged, int executions, int crashes, int overtakings) {}
 
     private Simulation(long seed) {
         random = new SplittableRandom(seed);
+        checksBackfill = seed % 3 == 0;
         workload = new Workload(random.split());
         Workload.NODES.forEach(name -> nodes.put(name, new SimulatedNode(name, random.split(), ledger)));
         surroundings = new Surroundings(random.split(), ledger);
@@ -101,7 +108,7 @@ public final class Simulation {
             round(true);
         }
         Invariants.checkOutcome(ledger, journal.committed(), nodes.values());
-        return new Summary(ledger.acknowledgedJobs().size(), ledger.executionCount(), crashes);
+        return new Summary(ledger.acknowledgedJobs().size(), ledger.executionCount(), crashes, promises.overtakings());
     }
 
     private void act() {
@@ -149,6 +156,9 @@ public final class Simulation {
             node.work(now, healing);
             node.takeReports(healing).forEach(report -> inbox.add(new Input.Report(report)));
         }
+        MemoryJournal.Contents stored = journal.committed();
+        List<Job> live = stored.latest().filter(job -> !job.hasEnded()).toList();
+        beforeBatch = new SavedState(live, List.of(), List.copyOf(stored.nodes().values()), null, List.of(), 0);
         try {
             writer.process(List.copyOf(inbox), now);
             inbox.clear();
@@ -201,6 +211,11 @@ public final class Simulation {
         surroundings.committed(decision.events());
         Invariants.checkResources(published, journal.committed());
         Invariants.checkProcesses(nodes.values(), published, journal.committed());
+        if (checksBackfill) {
+            promises.checkStarts(beforeBatch, decision.events(), view, now);
+            Instant due = writer.nextDue();
+            if (due == null || due.isAfter(now)) BackfillPromises.checkAtRest(view, now);
+        }
         for (NodeOrder order : decision.orders()) {
             if (order instanceof NodeOrder.Launch launch
                     && launch.key().step().isBatch()

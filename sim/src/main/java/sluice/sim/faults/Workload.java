@@ -18,8 +18,10 @@ import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.config.Power;
 import sluice.model.config.PowerTimes;
+import sluice.model.config.Scheduling;
 import sluice.model.dependency.Dependency;
 import sluice.model.gres.Gres;
+import sluice.model.gres.Licence;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
@@ -41,6 +43,7 @@ final class Workload {
     static final List<String> NODES = List.of("n1", "n2", "n3");
     static final ClusterConfig CONFIG = ClusterConfig.DEFAULTS
             .withGresTypes(Set.of(Gres.GPU))
+            .withLicences(List.of(new Licence("solver", 3)))
             .withNodes(List.of(
                     NodeConfig.local("n1", 4, 4000),
                     NodeConfig.local("n2", 4, 4000),
@@ -61,12 +64,15 @@ final class Workload {
         this.random = random;
     }
 
-    /** The same nodes, with or without power saving and each kind of hook. */
+    /** The same nodes, under any policy, with or without power saving and each kind of hook. */
     ClusterConfig site() {
         var times = new PowerTimes(Duration.ofSeconds(20), Duration.ofSeconds(10), Duration.ofMinutes(10));
         Power saving =
                 Power.OFF.withSuspendProgram("/off").withResumeProgram("/on").withTimes(times);
         return CONFIG.withLiveness(new Liveness(Duration.ofMinutes(2), pick(List.of(Liveness.Return.values()))))
+                .withScheduling(Scheduling.DEFAULTS
+                        .withPolicy(pick(List.of(Scheduling.Policy.values())))
+                        .withDepth(pick(List.of(3, 500))))
                 .withPower(random.nextInt(3) == 0 ? saving : Power.OFF)
                 .withHooks(Hooks.NONE
                         .withPrologs(sometimes("/prolog"))
@@ -153,6 +159,7 @@ final class Workload {
                 Resources.NONE,
                 memory,
                 memory.withCpusPerTask(1 + random.nextInt(4)),
+                Resources.NONE.withLicences(List.of(new Licence("solver", 1 + random.nextInt(3)))),
                 Resources.NONE.withTasks(1 + random.nextInt(10)),
                 memory.withMinNodes(2).withMaxNodes(2 + random.nextInt(2)),
                 Resources.NONE.withSharing(Resources.Sharing.EXCLUSIVE),

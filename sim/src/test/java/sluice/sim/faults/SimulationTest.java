@@ -30,6 +30,8 @@ class SimulationTest {
                 .toList();
         assertTrue(runs.stream().allMatch(run -> run.acknowledged() > 0 && run.executions() > 0));
         assertTrue(runs.stream().mapToInt(Simulation.Summary::crashes).sum() > runs.size());
+        assertTrue(runs.size() < 100
+                || runs.stream().mapToInt(Simulation.Summary::overtakings).sum() > runs.size() / 3);
     }
 
     @Test
