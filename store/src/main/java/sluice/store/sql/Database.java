@@ -118,6 +118,10 @@ public final class Database implements AutoCloseable {
         return driver.name();
     }
 
+    boolean isRemote() {
+        return driver.isRemote();
+    }
+
     public boolean isClosed() {
         try {
             return connection.isClosed();

@@ -10,7 +10,7 @@ import sluice.store.sql.Schema;
  */
 final class Migrations {
     /** "SLCE", which marks the file as Sluice's. */
-    private static final int APPLICATION_ID = 0x534C4345;
+    static final int APPLICATION_ID = 0x534C4345;
 
     private Migrations() {}
 

@@ -1,0 +1,239 @@
+package sluice.store;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sluice.model.array.IndexSet;
+import sluice.model.blob.Blob;
+import sluice.model.command.Reply;
+import sluice.model.dependency.Dependency;
+import sluice.model.event.Event;
+import sluice.model.event.SavedState;
+import sluice.model.feature.Constraint;
+import sluice.model.job.ArrayPart;
+import sluice.model.job.Ending;
+import sluice.model.job.ExitStatus;
+import sluice.model.job.Hold;
+import sluice.model.job.Job;
+import sluice.model.job.JobBuilder;
+import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
+import sluice.model.job.JobSpec;
+import sluice.model.job.Mail;
+import sluice.model.job.Origin;
+import sluice.model.job.Phase;
+import sluice.model.job.Run;
+import sluice.model.job.Work;
+import sluice.model.node.Epoch;
+import sluice.model.node.Member;
+import sluice.model.query.HistoryFilter;
+import sluice.model.query.Outcome;
+import sluice.model.resource.Allocation;
+import sluice.model.resource.Distribution;
+import sluice.model.resource.NodeShare;
+import sluice.model.resource.Resources;
+import sluice.model.text.Bytes;
+import sluice.model.text.Text;
+import sluice.model.user.ProcessLimit;
+import sluice.model.user.User;
+import sluice.store.sql.Whole;
+import sluice.store.sqlite.SqliteCopies;
+
+/** What every store must do. */
+public abstract class StoreContract {
+    protected static final Instant NOON = Instant.parse("2030-01-01T12:00:00.000001Z");
+    private static final String ODD_NAME =
+            Text.decode(new byte[] {'\'', (byte) 0xff, '"', (byte) 0xf0, (byte) 0x9f, (byte) 0x98, (byte) 0x80});
+
+    @TempDir
+    protected Path folder;
+
+    protected Store store;
+
+    /** Opens this test's store, which is empty the first time. */
+    protected abstract Store open();
+
+    protected abstract Whole read();
+
+    /** The store has been closed. */
+    protected abstract Whole rewrite();
+
+    @BeforeEach
+    void start() {
+        store = open();
+    }
+
+    @AfterEach
+    void close() {
+        store.close();
+    }
+
+    protected static Job waiting(int id) {
+        Resources resources =
+                Resources.NONE.withConstraint(Constraint.parse("a|b")).withDistribution(new Distribution.Plane(2));
+        var batch = new Work.Batch(
+                null, List.of(ODD_NAME, ""), "in", "out", null, true, false, 18, List.of(new ProcessLimit(7, -1)));
+        return JobBuilder.builder()
+                .id(new JobId(id))
+                .owner(new User(1000, "ada", 1000, "lab"))
+                .spec(JobSpec.plain(ODD_NAME, new Origin("host", "/", "sbatch", 1), batch)
+                        .withResources(resources)
+                        .withMail(new Mail(Mail.parseTypes("ALL"), null)))
+                .dependency(Dependency.parse("afterok:1_2?singleton"))
+                .submitted(NOON)
+                .phase(new Phase.Pending(Hold.USER))
+                .build();
+    }
+
+    private static Job ended(Job job, int code) {
+        Run run = Run.starting(new Allocation("main", List.of(new NodeShare("n1", 1, 1, 0, List.of()))), NOON);
+        return job.withPhase(new Phase.Ended(run, Ending.exited(new ExitStatus(code, 0), NOON.plusSeconds(5))));
+    }
+
+    private static Job task(int id, int array, String indices) {
+        IndexSet tasks = IndexSet.parse(indices);
+        return waiting(id)
+                .withArray(
+                        new ArrayPart(new JobId(array), tasks, tasks.size() > 1, 0, new ArrayPart.Shape(9, 1, 9, 1)));
+    }
+
+    protected void commit(Job... jobs) {
+        store.journal()
+                .write(Arrays.stream(jobs).<Event>map(Event.JobChanged::new).toList());
+        store.journal().commit();
+    }
+
+    private List<String> read(HistoryFilter filter) {
+        var found = new ArrayList<String>();
+        store.history().read(filter, (job, _) -> found.add(job.displayId() + " " + job.state()));
+        return found;
+    }
+
+    @Test
+    void liveJobsComeBackWholeAndFinishedOnesStayOnDisk() {
+        commit(waiting(1), ended(waiting(2), 3));
+        store.close();
+        store = open();
+        SavedState saved = store.journal().load();
+        assertEquals(List.of(waiting(1)), saved.jobs());
+        assertEquals(2, saved.lastJobId());
+        assertEquals(Optional.of(ended(waiting(2), 3)), store.history().job(new JobId(2)));
+        assertEquals(2, read(HistoryFilter.ALL.withNames(Set.of(ODD_NAME))).size());
+    }
+
+    @Test
+    void whatIsNotCommittedIsSeenByTheWriterAloneAndLoadingDropsIt() {
+        var reply = new Reply.Submitted(new JobId(1), List.of());
+        store.journal().write(List.of(new Event.JobChanged(ended(waiting(1), 1))));
+        store.journal().remember("request", reply, NOON);
+        assertTrue(store.journal().outcome(JobRef.parse("1")).anyFailed());
+        assertEquals(Optional.of(reply), store.journal().replyTo("request"));
+        assertEquals(List.of(), read(HistoryFilter.ALL));
+        assertEquals(SavedState.EMPTY, store.journal().load());
+        assertEquals(Optional.empty(), store.journal().replyTo("request"));
+    }
+
+    @Test
+    void anArrayIsListedByIndexAndJudgedByItsLatestAttempts() {
+        commit(
+                task(1, 1, "5-9"),
+                ended(task(2, 1, "2"), 1),
+                ended(task(2, 1, "2").withRestarts(1), 0),
+                ended(task(3, 1, "1"), 0),
+                ended(task(4, 1, "3-4"), 1));
+        assertEquals(
+                List.of("1_1 COMPLETED", "1_2 COMPLETED", "1_[3-4] FAILED", "1_[5-9] PENDING"),
+                read(HistoryFilter.ALL));
+        assertEquals(
+                List.of("1_2 FAILED", "1_2 COMPLETED"),
+                read(HistoryFilter.ALL.withJobs(JobRef.parseList("1_2")).withEveryAttempt(true)));
+        assertEquals(List.of("1_[5-9] PENDING"), read(HistoryFilter.ALL.withFrom(NOON.plusSeconds(6))));
+        assertEquals(
+                new Outcome(true, NOON, IndexSet.parse("1-2"), IndexSet.parse("3-4")),
+                store.journal().outcome(JobRef.parse("1")));
+        assertFalse(store.journal().outcome(JobRef.parse("1_2")).anyFailed());
+        assertEquals(List.of("1_[3-4] FAILED"), read(HistoryFilter.ALL.withJobs(JobRef.parseList("1_4"))));
+    }
+
+    @Test
+    void textOfAnyLengthAndBytesCanBeAKey() {
+        var noise = new byte[20_000];
+        new Random(1).nextBytes(noise);
+        String huge = Text.decode(noise) + "\0";
+        Job named = waiting(1).withSpec(waiting(1).spec().withName(huge + "a"));
+        var member = new Member(huge, Member.Role.LOGIN, false, "key");
+        store.journal().write(List.of(new Event.EntrySaved(member)));
+        store.journal().remember(huge, new Reply.Done(), NOON);
+        commit(named, waiting(2).withSpec(named.spec().withName(huge + "b")));
+        assertEquals(List.of("1 PENDING"), read(HistoryFilter.ALL.withNames(Set.of(huge + "a"))));
+        assertEquals(Optional.of(new Reply.Done()), store.journal().replyTo(huge));
+        assertEquals(List.of(member), store.journal().load().entries());
+    }
+
+    @Test
+    void anEntryIsReplacedAndDeletedAndContentIsKeptOnce() {
+        var member = new Member("n1", Member.Role.COMPUTE, false, "key");
+        var empty = new Blob(Bytes.EMPTY);
+        for (Member version : List.of(member, member.withAdministrator(true))) {
+            store.journal().write(List.of(new Event.EntrySaved(version), new Event.BlobAdded(empty)));
+            commit();
+            assertEquals(List.of(version), store.journal().load().entries());
+        }
+        assertEquals(Bytes.EMPTY, store.history().content(empty.id()));
+        store.journal().write(List.of(new Event.EntryDeleted(member)));
+        commit();
+        assertEquals(List.of(), store.journal().load().entries());
+    }
+
+    @Test
+    void aBackupIsOfOneMomentAndComesBackWhole() throws IOException {
+        var empty = new Blob(Bytes.EMPTY);
+        store.journal().write(List.of(new Event.BlobAdded(empty), new Event.EntrySaved(new Epoch(7))));
+        store.journal().remember("request", new Reply.Done(), NOON);
+        commit(IntStream.rangeClosed(1, 250)
+                .mapToObj(id -> id % 2 == 0 ? ended(waiting(id), 1) : task(id, id, "1-3"))
+                .toArray(Job[]::new));
+        SavedState state = store.journal().load();
+        List<String> history = read(HistoryFilter.ALL);
+        Path file = Files.createFile(folder.resolve("backup"));
+        try (Whole source = read();
+                Whole backup = SqliteCopies.writeBackup(file)) {
+            assertEquals(250, source.jobRecords());
+            commit(waiting(251));
+            backup.replaceWith(source);
+            backup.commit(List.of());
+        }
+        assertTrue(SqliteCopies.isBackup(file));
+        store.close();
+        try (Whole backup = SqliteCopies.readBackup(file);
+                Whole target = rewrite()) {
+            target.replaceWith(backup);
+            target.useJobIdsUpTo(300);
+            target.commit(List.of());
+        }
+        store = open();
+        SavedState restored = store.journal().load();
+        assertEquals(Set.copyOf(state.jobs()), Set.copyOf(restored.jobs()));
+        assertEquals(state.entries(), restored.entries());
+        assertEquals(300, restored.lastJobId());
+        assertEquals(history, read(HistoryFilter.ALL));
+        assertEquals(Bytes.EMPTY, store.history().content(empty.id()));
+        assertEquals(Optional.of(new Reply.Done()), store.journal().replyTo("request"));
+    }
+}
