@@ -3,9 +3,9 @@ package sluice.node;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
-import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -14,11 +14,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
 import sluice.api.mpi.MpiChannel;
-import sluice.model.job.ExitStatus;
 import sluice.model.node.NodeReport;
 import sluice.model.step.Reading;
 import sluice.model.step.StopCause;
-import sluice.model.step.Usage;
 import sluice.node.launch.Messages;
 import sluice.node.launch.Specs;
 import sluice.node.mpi.Exchange;
@@ -31,26 +29,22 @@ import sluice.node.protocol.Results;
 import sluice.node.protocol.Spec;
 import sluice.node.spool.Claim;
 import sluice.node.spool.StepPlace;
+import sluice.node.steps.Course;
+import sluice.node.steps.Docket;
 
 /**
  * The agent's side of one step on one node, from its launch or adoption until it is forgotten.
  *
- * <p>A thread of its own follows the supervisor's link. Whenever there is none, it asks the spool how things stand, and
- * launches, connects or reports accordingly; so a first launch, a repeated one and an adoption all take the same path. The
- * other methods are for any thread.
+ * <p>A thread of its own advances its {@link Course}, and so follows the supervisor's link. The other methods are for any thread.
  */
-final class Supervision {
+final class Supervision implements Docket.Step {
     private static final System.Logger LOG = System.getLogger(Supervision.class.getName());
-
-    /** A launch that leaves no claim has run nothing, so it is safe to try again. */
-    private static final int MAX_LAUNCHES = 5;
 
     /** A supervisor opens its socket when it notices that its agent is gone, which may be a moment after we look. */
     private static final Duration FIRST_PAUSE = Duration.ofMillis(2);
 
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
     private static final Duration SAMPLE_PATIENCE = Duration.ofSeconds(5);
-    private static final ExitStatus NOT_STARTED = new ExitStatus(1, 0);
 
     private final Machine machine;
     private final StepPlace place;
@@ -58,10 +52,10 @@ final class Supervision {
     private final Exchange exchange = new Exchange();
     private final Outbox outbox = new Outbox();
     private final PmixService pmix;
+    private final Course course;
     private final Thread thread = Thread.ofVirtual().unstarted(this::run);
 
     // Guarded by this.
-    private @Nullable StopCause stop;
     private Orders.@Nullable Pace pace;
     private NodeReport.@Nullable StepEnded ended;
     private @Nullable Link link;
@@ -71,14 +65,13 @@ final class Supervision {
 
     // Of its own thread.
     private Specs.@Nullable Request request;
-    private int launches;
-    private String refusal = "The node's launcher kept dying";
 
     Supervision(Machine machine, StepPlace place, Claim.Terms terms, Specs.@Nullable Request request) {
         this.machine = machine;
         this.place = place;
         this.terms = terms;
         this.request = request;
+        course = new Course(place, new Means(), request != null, InstantSource.system());
         pmix = new PmixService(
                 machine.pmixHosts(), exchange, place.node(), machine.spool().fileOf(place), this::tell);
         if (terms.script() != null) machine.scripts().retain(terms.script());
@@ -91,11 +84,13 @@ final class Supervision {
         exchange.end();
     }
 
-    void start() {
+    @Override
+    public void start() {
         thread.start();
     }
 
-    synchronized NodeReport.@Nullable StepEnded ended() {
+    @Override
+    public synchronized NodeReport.@Nullable StepEnded ended() {
         return ended;
     }
 
@@ -103,15 +98,27 @@ final class Supervision {
         return exchange.open();
     }
 
-    synchronized void stop(StopCause cause) {
-        if (stop == null) stop = cause;
+    @Override
+    public synchronized void stop(StopCause cause) {
+        course.stop(cause);
         outbox.post(Orders.stop(cause, Messages.stopped(place, terms, cause, Instant.now())));
     }
 
-    synchronized void pace(boolean suspended, @Nullable Instant deadline) {
+    @Override
+    public synchronized void pace(boolean suspended, @Nullable Instant deadline) {
         machine.confiner().pace(place, suspended);
         pace = Messages.pace(place, terms, suspended, deadline);
         outbox.post(Orders.pace(pace));
+    }
+
+    @Override
+    public void signal(int signal, boolean descendants) {
+        tell(Orders.signal(signal, descendants));
+    }
+
+    @Override
+    public void note(String text) {
+        tell(Orders.note(text));
     }
 
     void tell(ByteBuffer order) {
@@ -163,10 +170,10 @@ final class Supervision {
 
     private void run() {
         try {
-            NodeReport.StepEnded end = request == null ? null : advance(new Claim.Absent());
+            NodeReport.StepEnded end = request == null ? null : course.advance();
             for (Duration pause = Duration.ZERO; end == null; pause = longer(pause)) {
                 if (!rest(pause)) return;
-                end = inspectAndAdvance();
+                end = course.advance();
             }
             finish(end);
         } catch (InterruptedException stopping) {
@@ -174,57 +181,8 @@ final class Supervision {
         }
     }
 
-    private NodeReport.@Nullable StepEnded inspectAndAdvance() {
-        try {
-            return advance(machine.spool().inspect(place));
-        } catch (IOException failure) {
-            LOG.log(Level.WARNING, "Cannot read the claim of " + place + ", and will try again: " + failure);
-            return null;
-        }
-    }
-
-    /** Returns null if the spool has to be asked again. */
-    private NodeReport.@Nullable StepEnded advance(Claim claim) {
-        return switch (claim) {
-            case Claim.Ended(NodeReport.StepEnded report) -> report;
-            case Claim.Absent _ -> launchUnlessStopped();
-            case Claim.Held _ -> adopt();
-            case Claim.Lost _ -> lost();
-        };
-    }
-
-    private NodeReport.@Nullable StepEnded launchUnlessStopped() {
-        StopCause cause;
-        synchronized (this) {
-            cause = stop;
-        }
-        if (cause != null) return neverRun(cause);
-        if (request == null) return lost();
-        if (++launches > MAX_LAUNCHES) return failed(refusal);
-        try {
-            Spec spec = place.key().step().isHook()
-                    ? machine.hooks().specOf(request.launch())
-                    : machine.specs().of(request);
-            ByteBuffer encoded = spec.encode();
-            return follow(machine.launcher().newSupervisor(), encoded);
-        } catch (IOException | RuntimeException failure) {
-            refusal = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-            return null;
-        }
-    }
-
-    private NodeReport.@Nullable StepEnded adopt() {
-        try {
-            Link supervisor = machine.launcher().connect(machine.spool().socket(place));
-            supervisor.send(Orders.followJournal());
-            return follow(supervisor, null);
-        } catch (IOException notListeningYet) {
-            return null;
-        }
-    }
-
     /** Returns the exit record, unless the link ends without it. */
-    private NodeReport.@Nullable StepEnded follow(Link supervisor, @Nullable ByteBuffer spec) {
+    private NodeReport.@Nullable StepEnded followOver(Link supervisor, @Nullable ByteBuffer spec) {
         try (supervisor) {
             if (!linkTo(supervisor, spec == null)) return null;
             if (spec != null) supervisor.send(spec);
@@ -243,6 +201,7 @@ final class Supervision {
     private synchronized boolean linkTo(Link supervisor, boolean adopted) {
         // These may have gone to a launcher that died before it forked.
         if (link != null && pace != null) outbox.post(Orders.pace(pace));
+        StopCause stop = course.stoppedFor();
         if (link != null && stop != null) stop(stop);
         link = supervisor;
         listening = adopted;
@@ -251,40 +210,13 @@ final class Supervision {
     }
 
     private synchronized void hear(Frame frame) {
-        if (frame.type() == Frame.REFUSED) refusal = frame.fields().text();
+        if (frame.type() == Frame.REFUSED) course.refused(frame.fields().text());
         if (frame.type() == Frame.USAGE && nextSample != null)
             nextSample.complete(Results.reading(place.node(), frame.fields()));
         if (frame.type() == Frame.LISTENING) {
             listening = true;
             notifyAll();
         }
-    }
-
-    private NodeReport.@Nullable StepEnded neverRun(StopCause cause) {
-        Instant now = Instant.now();
-        try {
-            machine.spool().claimAsStopped(place, cause, now);
-        } catch (FileAlreadyExistsException claimedAfterAll) {
-            return null;
-        } catch (IOException failure) {
-            LOG.log(Level.WARNING, "Cannot record that " + place + " was stopped: " + failure);
-        }
-        return NodeReport.StepEnded.without(place.node(), place.key(), now, cause);
-    }
-
-    private NodeReport.StepEnded lost() {
-        LOG.log(Level.WARNING, "The supervisor of " + place + " is gone, and left no exit record");
-        machine.confiner().release(place); // What is frozen cannot be killed otherwise.
-        try {
-            machine.spool().clearUpAfter(List.of(place));
-        } catch (IOException failure) {
-            LOG.log(Level.WARNING, "Cannot clear up after " + place + ": " + failure);
-        }
-        return NodeReport.StepEnded.without(place.node(), place.key(), Instant.now(), StopCause.LOST);
-    }
-
-    private NodeReport.StepEnded failed(String why) {
-        return new NodeReport.StepEnded(place.node(), place.key(), Instant.now(), NOT_STARTED, Usage.NONE, null, why);
     }
 
     private void finish(NodeReport.StepEnded end) {
@@ -315,5 +247,44 @@ final class Supervision {
 
     private static Duration longer(Duration pause) {
         return Collections.min(List.of(pause.multipliedBy(2).plus(FIRST_PAUSE), LONGEST_PAUSE));
+    }
+
+    private final class Means implements Course.Means {
+        @Override
+        public Claim inspect() throws IOException {
+            return machine.spool().inspect(place);
+        }
+
+        @Override
+        public NodeReport.@Nullable StepEnded launch() throws IOException {
+            Specs.Request asked = Objects.requireNonNull(request);
+            Spec spec = place.key().step().isHook()
+                    ? machine.hooks().specOf(asked.launch())
+                    : machine.specs().of(asked);
+            ByteBuffer encoded = spec.encode();
+            return followOver(machine.launcher().newSupervisor(), encoded);
+        }
+
+        @Override
+        public NodeReport.@Nullable StepEnded follow() {
+            try {
+                Link supervisor = machine.launcher().connect(machine.spool().socket(place));
+                supervisor.send(Orders.followJournal());
+                return followOver(supervisor, null);
+            } catch (IOException notListeningYet) {
+                return null;
+            }
+        }
+
+        @Override
+        public void claimAsStopped(StopCause cause, Instant now) throws IOException {
+            machine.spool().claimAsStopped(place, cause, now);
+        }
+
+        @Override
+        public void clearUp() throws IOException {
+            machine.confiner().release(place); // What is frozen cannot be killed otherwise.
+            machine.spool().clearUpAfter(List.of(place));
+        }
     }
 }

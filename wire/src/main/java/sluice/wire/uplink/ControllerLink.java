@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
+import sluice.api.EpochFence;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
@@ -33,7 +34,7 @@ public final class ControllerLink implements Line, AutoCloseable {
     private final Identity identity;
     private final SSLContext trust;
     private final List<Endpoint> controllers;
-    private volatile long epoch;
+    private final EpochFence fence = new EpochFence();
 
     // Guarded by this.
     private @Nullable Thread keeper;
@@ -71,7 +72,7 @@ public final class ControllerLink implements Line, AutoCloseable {
 
     /** The highest that a controller has shown since this started. */
     public long epoch() {
-        return epoch;
+        return fence.highest();
     }
 
     @Override
@@ -129,7 +130,7 @@ public final class ControllerLink implements Line, AutoCloseable {
         try (Connection made = transport.dial(controller, trust)) {
             introduce(made, holder);
             gain(controller, made);
-            holder.hold(made, epoch);
+            holder.hold(made, epoch());
             throw new LinkLost("it hung up");
         } catch (LinkLost lost) {
             return unreachable(controller, lost);
@@ -152,14 +153,13 @@ public final class ControllerLink implements Line, AutoCloseable {
             if (refused.code() == Code.ACCESS_DENIED) holder.expelled();
             throw refused;
         }
-        if (welcome.epoch() < epoch) {
+        if (!fence.admits(welcome.epoch())) {
             throw new Refused(
                     Code.UNREACHABLE,
                     "The controller at %s has epoch %d, and this machine has obeyed one of epoch %d."
-                            .formatted(made.peer(), welcome.epoch(), epoch),
+                            .formatted(made.peer(), welcome.epoch(), epoch()),
                     "If its state was restored on purpose, restart this machine's daemon.");
         }
-        epoch = welcome.epoch();
         if (welcome.lease() != null) identity.renew(welcome.lease());
     }
 
