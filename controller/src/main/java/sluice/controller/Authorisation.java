@@ -4,7 +4,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Refusals;
 import sluice.model.command.Command;
-import sluice.model.job.Job;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
@@ -58,11 +57,5 @@ final class Authorisation {
                 Code.ACCESS_DENIED,
                 "Only an administrator may " + what + ", and " + visitor.ownMachine() + " was not granted that.",
                 "Run this on the controller's machine, or join with a token from `sluice token --administrator`.");
-    }
-
-    /** For a job's script, environment, streams and live usage. */
-    static Job checkPrivate(Caller caller, Job job) {
-        if (!caller.mayControl(job.owner())) throw Refusals.notYours(job);
-        return job;
     }
 }

@@ -35,10 +35,6 @@ record PartitionAccess(ClusterConfig config, Users users, Caller caller) {
 
     /** The component with only those of its partitions that its owner may use, of which there must be one. */
     private Command.Component admit(Command.Component component, User owner) {
-        if (owner.uid() == 0 && config.access().disableRootJobs()) {
-            throw new Refused(
-                    Code.INVALID_USER, "This cluster has DisableRootJobs=YES.", "Submit the job as an ordinary user.");
-        }
         List<String> asked = component.spec().partitions();
         List<Partition> candidates = named(asked);
         List<String> closed = candidates.stream()
@@ -91,7 +87,12 @@ record PartitionAccess(ClusterConfig config, Users users, Caller caller) {
     }
 
     private boolean mayUse(Partition partition, User owner) {
+        if (barsRoot(partition, owner)) return false;
         return (!partition.admittance().rootOnly() || isPrivileged(caller.user())) && inGroups(partition, owner);
+    }
+
+    private boolean barsRoot(Partition partition, User owner) {
+        return owner.uid() == 0 && partition.admittance().refusesRoot(config.access());
     }
 
     private boolean inGroups(Partition partition, User user) {
@@ -106,6 +107,12 @@ record PartitionAccess(ClusterConfig config, Users users, Caller caller) {
     }
 
     private Refused refusal(Partition partition, User owner) {
+        if (barsRoot(partition, owner)) {
+            return new Refused(
+                    Code.INVALID_USER,
+                    "Partition " + partition.name() + " has DisableRootJobs=YES.",
+                    "Submit the job as an ordinary user.");
+        }
         Admittance terms = partition.admittance();
         String remedy = "Choose another partition; sinfo lists them.";
         if (inGroups(partition, owner)) {

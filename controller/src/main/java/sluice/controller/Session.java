@@ -3,7 +3,6 @@ package sluice.controller;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,7 +16,6 @@ import sluice.api.StepAccess;
 import sluice.api.StepChannel;
 import sluice.api.Users;
 import sluice.api.mpi.MpiChannel;
-import sluice.core.lifecycle.Refusals;
 import sluice.model.account.AccountRecords;
 import sluice.model.account.Load;
 import sluice.model.account.PriorityParts;
@@ -28,7 +26,6 @@ import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.Access;
 import sluice.model.config.ClusterConfig;
-import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.node.Member;
@@ -47,6 +44,7 @@ import sluice.model.user.Caller;
 final class Session implements Cluster {
     private final Services services;
     private final Visitor visitor;
+    private final Clearance clearance;
     private final String invocationId;
 
     /** The parts of the controller that every session shares. */
@@ -63,6 +61,7 @@ final class Session implements Cluster {
     Session(Services services, Visitor visitor, String invocationId) {
         this.services = services;
         this.visitor = visitor;
+        this.clearance = new Clearance(visitor, services.reads());
         this.invocationId = invocationId;
     }
 
@@ -102,32 +101,32 @@ final class Session implements Cluster {
 
     @Override
     public List<JobView> queue() {
-        return privacy().of(services.reads().queue());
+        return clearance.privacy().of(services.reads().queue());
     }
 
     @Override
     public List<JobView> recentlyEnded() {
-        return privacy().of(services.reads().recentlyEnded());
+        return clearance.privacy().of(services.reads().recentlyEnded());
     }
 
     @Override
     public List<JobView> live(List<JobRef> refs) {
-        return privacy().of(services.reads().live(refs));
+        return clearance.privacy().of(services.reads().live(refs));
     }
 
     @Override
     public List<JobView> find(List<JobRef> refs) {
-        return privacy().of(services.reads().find(refs));
+        return clearance.privacy().of(services.reads().find(refs));
     }
 
     @Override
     public Optional<JobView> job(JobId id) {
-        return privacy().of(services.reads().job(id));
+        return clearance.privacy().of(services.reads().job(id));
     }
 
     @Override
     public List<Step> liveSteps(JobId job) {
-        return visible(
+        return clearance.visible(
                 job,
                 services.reads().cluster().stepsOf(job).stream()
                         .filter(step -> !step.key().step().isHidden())
@@ -136,13 +135,13 @@ final class Session implements Cluster {
 
     @Override
     public Optional<Step> step(StepKey key) {
-        return visible(key.job(), services.reads().step(key).stream().toList()).stream()
+        return clearance.visible(key.job(), services.reads().step(key).stream().toList()).stream()
                 .findFirst();
     }
 
     @Override
     public void history(HistoryFilter filter, Consumer<JobRecord> reader) {
-        Privacy privacy = privacy();
+        Privacy privacy = clearance.privacy();
         services.reads().history(filter, record -> {
             if (privacy.shows(record.view().job())) reader.accept(privacy.of(record));
         });
@@ -150,13 +149,13 @@ final class Session implements Cluster {
 
     @Override
     public List<NodeView> nodes() {
-        checkVisible(Access.Private.NODES);
+        clearance.checkVisible(Access.Private.NODES);
         return services.reads().nodes(services.nodes());
     }
 
     @Override
     public List<Member> members() {
-        checkVisible(Access.Private.NODES);
+        clearance.checkVisible(Access.Private.NODES);
         return services.reads().cluster().registry().all(Member.class);
     }
 
@@ -199,52 +198,54 @@ final class Session implements Cluster {
     @Override
     public List<Reservation> reservations() {
         List<Reservation> all = services.reads().cluster().registry().all(Reservation.class);
-        if (!hides(Access.Private.RESERVATIONS)) return all;
+        if (!clearance.hides(Access.Private.RESERVATIONS)) return all;
         var groups = new ReservationGroups(services.reads().cluster(), services.users(), visitor.believed());
         return all.stream().filter(groups::admits).toList();
     }
 
     @Override
     public Bytes script(JobId job) {
-        return content(job, privateJob(job).script());
+        return content(job, clearance.privateJob(job).script());
     }
 
     @Override
     public Map<String, String> environment(JobId job) {
-        return Blob.environmentOf(content(job, privateJob(job).environment()));
+        return Blob.environmentOf(content(job, clearance.privateJob(job).environment()));
     }
 
     @Override
     public Registration watchInLine(JobId job, Object need, Runnable onChange) {
-        return services.watchers().add(job(job).map(view -> view.job().family()).orElse(job), need, onChange);
+        JobId family = job(job).map(view -> view.job().family()).orElse(job);
+        // A line for each user, so that nobody can stand in the way of the owner's sruns.
+        return services.watchers().add(family, List.of(visitor.believed().user().uid(), need), onChange);
     }
 
     @Override
     public Registration attend(JobRef jobOrStep) {
-        privateJob(jobOrStep.id());
+        clearance.privateJob(jobOrStep.id());
         return services.attendance().lease(jobOrStep);
     }
 
     @Override
     public void checkMayReach(StepKey step) {
-        privateJob(step.job());
+        clearance.checkMayReach(step);
     }
 
     @Override
     public MpiChannel coordinate(StepKey step, String node) {
-        privateJob(step.job());
+        clearance.checkMayReach(step);
         return services.nodes().coordinate(step, node);
     }
 
     @Override
     public StepChannel attach(StepKey step, String node, StepAccess.Role role, long fromOffset) {
-        privateJob(step.job());
+        clearance.checkMayReach(step);
         return services.nodes().attach(step, node, role, fromOffset);
     }
 
     @Override
     public Reading sample(StepKey key) {
-        privateJob(key.job());
+        clearance.privateJob(key.job());
         return step(key)
                 .map(step -> step.unfinished().stream()
                         .map(node -> services.nodes().sample(key, node))
@@ -252,38 +253,8 @@ final class Session implements Cluster {
                 .orElse(Reading.NONE);
     }
 
-    private Job privateJob(JobId id) {
-        Caller caller = visitor.vouchedFor();
-        JobView view = job(id).orElseThrow(
-                        () -> Refusals.notLive(services.reads().cluster(), JobRef.of(id), Code.INVALID_JOB_ID));
-        return Authorisation.checkPrivate(caller, view.job());
-    }
-
-    private List<Step> visible(JobId id, List<Step> steps) {
-        if (steps.isEmpty() || visitor.believed().administrator()) return steps;
-        return services.reads()
-                .job(id)
-                .map(view -> privacy().steps(view.job(), steps))
-                .orElse(List.of());
-    }
-
-    private Privacy privacy() {
-        return new Privacy(visitor.believed(), hides(Access.Private.JOBS));
-    }
-
     private PartitionAccess partitionAccess() {
         return new PartitionAccess(services.reads().cluster().config(), services.users(), visitor.believed());
-    }
-
-    private void checkVisible(Access.Private data) {
-        if (!hides(data)) return;
-        throw Refusals.administratorsOnly(
-                "see this, since PrivateData has " + data.name().toLowerCase(Locale.ROOT));
-    }
-
-    private boolean hides(Access.Private data) {
-        return services.reads().cluster().config().access().hides(data)
-                && !visitor.believed().administrator();
     }
 
     private Bytes content(JobId job, @Nullable BlobId id) {

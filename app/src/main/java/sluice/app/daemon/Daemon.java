@@ -81,10 +81,10 @@ public final class Daemon {
         // SQLite's driver unpacks a library at each start, and a killed daemon would leave it in /tmp.
         System.setProperty(
                 "org.sqlite.tmpdir", Files.createDirectory(home.scratch()).toString());
+        if (home.isShared()) Sharing.open(home, build, Daemon::warn);
         build.provideCommands(home);
 
         boolean shared = options.shared(home);
-        if (home.isShared()) Sharing.open(home, build, Daemon::warn);
         Station station = switch (options.role(home)) {
             case Role.Head head -> LocalCluster.open(home, build, options.configFile(home), head, shared, Daemon::warn);
             case Role.Joined joined -> JoinedMachine.open(home, build, joined, Daemon::warn);

@@ -79,6 +79,9 @@ public final class UpOptions {
 
     private Role.Head changed(Role.Head old) {
         Endpoint listen = arguments.value("--listen").map(Endpoint::parse).orElse(old.listen());
+        // Members know only the port that was taken the first time.
+        if (listen != null && listen.port() == 0 && old.listen() != null)
+            listen = new Endpoint(listen.host(), old.listen().port());
         var head = new Role.Head(
                 arguments.has("--no-listen") ? null : listen,
                 arguments.name("--name").orElse(old.name()),

@@ -1,6 +1,7 @@
 package sluice.app.home;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -124,9 +125,12 @@ public record Home(Path folder) {
         return Path.of(System.getProperty("sluice.directory", "")).resolve(name).toAbsolutePath();
     }
 
-    /** Writes a small file so that a reader sees the old line or the new, never a part. */
+    /** Writes a small file so that a reader sees the old line or the new, never a part, even after a power cut. */
     public static void replaceLine(Path file, String line) throws IOException {
         Path draft = Files.writeString(file.resolveSibling(file.getFileName() + ".new"), line + "\n");
+        try (var written = FileChannel.open(draft)) {
+            written.force(true);
+        }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 

@@ -1,9 +1,7 @@
 package sluice.app.home;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -100,17 +98,9 @@ public sealed interface Role {
                 required(values, "token"));
     }
 
-    /** Synced, since a node that lost it would come back as a cluster of its own. */
     default void rememberIn(Home home) throws IOException {
-        if (equals(Head.ALONE)) {
-            Files.deleteIfExists(home.roleFile());
-            return;
-        }
-        if (Home.readLine(home.roleFile()).filter(format()::equals).isPresent()) return;
-        Home.replaceLine(home.roleFile(), format());
-        try (var file = FileChannel.open(home.roleFile(), StandardOpenOption.WRITE)) {
-            file.force(true);
-        }
+        if (equals(Head.ALONE)) Files.deleteIfExists(home.roleFile());
+        else Home.replaceLine(home.roleFile(), format());
     }
 
     static String format(Network network) {

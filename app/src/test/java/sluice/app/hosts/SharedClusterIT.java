@@ -31,7 +31,7 @@ class SharedClusterIT {
                 printf '%s\\n' '#!/bin/sh' "{ id -u; env; echo args: \\"\\$*\\"; } >>$PWD/hooks.log" >hook; chmod +x hook
                 printf '%s\\n' SlurmUser=cyd KillWait=1 PropagateResourceLimitsExcept=CORE Prolog=$PWD/hook \\
                   MailProg=$PWD/hook 'NodeName=box CPUs=4' 'PartitionName=main Nodes=box Default=YES' \\
-                  'PartitionName=lab Nodes=box AllowGroups=lab' 'PartitionName=roots Nodes=box RootOnly=YES' >base.conf
+                  'PartitionName=lab Nodes=box AllowGroups=lab' 'PartitionName=roots Nodes=box RootOnly=YES DisableRootJobs=NO' >base.conf
                 cp base.conf slurm.conf; ulimit -n 512; ulimit -Sc 0; sluice up --shared --config slurm.conf""");
     }
 
@@ -207,6 +207,7 @@ class SharedClusterIT {
             assertEquals(job, ADA.output("squeue -h -o %i"));
             assertEquals(job, SLURM_USER.output("squeue -h -o %i"));
             ROOT.assertRefused("Invalid user id", "sbatch --wrap true");
+            ROOT.output("sbatch -p roots --hold --wrap true");
         } finally {
             ROOT.output("cp base.conf slurm.conf; scontrol reconfigure; scontrol delete ReservationName=adas");
         }

@@ -127,7 +127,7 @@ final class ShowNodes {
                 .and("Default", yesOrNo(partition.isDefault()))
                 .and("QoS", Objects.toString(partition.qos(), "N/A"))
                 .line("DefaultTime", Objects.toString(partition.defaultTime(), "NONE"))
-                .and("DisableRootJobs", yesOrNo(config.access().disableRootJobs()))
+                .and("DisableRootJobs", yesOrNo(partition.admittance().refusesRoot(config.access())))
                 .and("ExclusiveUser", yesOrNo(partition.exclusiveUser()))
                 .andText("ExclusiveTopo=NO")
                 .and("GraceTime", partition.graceTime().toSeconds())

@@ -21,6 +21,7 @@ public final class PartitionKeys {
             .honour("AllowQos", (a, v) -> a.withAllowQos(allowed(Values.flags(v))))
             .honour("DenyQos", (a, v) -> a.withDenyQos(Values.flags(v)))
             .honour("AllowGroups", (a, v) -> a.withAllowGroups(allowed(Text.split(v, ','))))
+            .honour("DisableRootJobs", (a, v) -> a.withDisableRootJobs(Values.yes(v)))
             .honour("RootOnly", (a, v) -> a.withRootOnly(Values.yes(v)));
 
     static final KeyTable<Partition> TABLE = new KeyTable<Partition>("a key of a partition")
@@ -51,7 +52,7 @@ public final class PartitionKeys {
             .part(ADMITTANCE, Partition::admittance, Partition::withAdmittance)
             .part(PowerKeys.TIMES, Partition::powerTimes, Partition::withPowerTimes)
             .unsupported("""
-                    AllocNodes=ALL Alternate CpuBind DisableRootJobs ExclusiveTopo JobDefaults LLN
+                    AllocNodes=ALL Alternate CpuBind ExclusiveTopo JobDefaults LLN
                     MaxCPUsPerNode=UNLIMITED,INFINITE MaxCPUsPerSocket=UNLIMITED,INFINITE OverTimeLimit PowerDownOnIdle
                     ReqResv SelectTypeParameters Topology
                     """);
