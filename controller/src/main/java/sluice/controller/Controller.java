@@ -71,6 +71,7 @@ public final class Controller implements AutoCloseable {
     private final Rereading rereading = new Rereading(this::awaitLocalNodes);
     private final NodeWatch nodeWatch;
     private final ControllerHooks hooks;
+    private final Retention retention;
     private final ClusterConfig startedWith;
     private final long epoch;
     private volatile View view;
@@ -86,6 +87,7 @@ public final class Controller implements AutoCloseable {
         startedWith = config;
         mailer = new Mailer(() -> view.cluster().config());
         loop = new WriterLoop(writer, clock);
+        retention = new Retention(() -> view.cluster().config(), history, loop, clock);
         hooks = new ControllerHooks(() -> view.cluster(), loop::observe);
         nodeWatch = new NodeWatch(nodes, () -> view.cluster(), loop::observe);
         services = new Session.Services(
@@ -120,6 +122,7 @@ public final class Controller implements AutoCloseable {
         nodeWatch.start(startedWith);
         hooks.start();
         loop.start();
+        retention.start();
         sweeper.scheduleWithFixedDelay(this::sweep, 0, SWEEP_INTERVAL.toSeconds(), TimeUnit.SECONDS);
     }
 
@@ -176,6 +179,7 @@ public final class Controller implements AutoCloseable {
     public void close() {
         sweeper.shutdownNow();
         loop.close();
+        retention.close();
         nodeWatch.close();
         hooks.close();
         mailer.close();

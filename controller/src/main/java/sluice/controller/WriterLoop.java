@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +20,7 @@ import sluice.controller.writer.Input;
 import sluice.controller.writer.Writer;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
+import sluice.model.job.JobId;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
 import sluice.model.user.Caller;
@@ -37,7 +39,7 @@ final class WriterLoop implements AutoCloseable {
     /** Bounded by its sources: a caller has one request at a time, and a step one report a node. */
     private final BlockingQueue<Optional<Input>> inbox = new LinkedBlockingQueue<>();
 
-    private final Set<Input.Request> unanswered = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
     private final Thread thread;
     private volatile boolean closed;
 
@@ -66,15 +68,25 @@ final class WriterLoop implements AutoCloseable {
 
     Reply call(String requestId, Caller caller, Command<?> command) {
         var request = new Input.Request(requestId, caller, command, new CompletableFuture<>());
-        unanswered.add(request);
+        return await(request, request.answer());
+    }
+
+    int purge(List<JobId> ids, Instant endedBefore) {
+        var purge = new Input.Purge(ids, endedBefore, new CompletableFuture<>());
+        return await(purge, purge.answer());
+    }
+
+    @SuppressWarnings("UndefinedEquals") // By identity.
+    private <T> T await(Input input, CompletableFuture<T> answer) {
+        unanswered.add(answer);
         try {
             if (closed) throw new ClusterStopping();
-            inbox.add(Optional.of(request));
-            return request.answer().join();
+            inbox.add(Optional.of(input));
+            return answer.join();
         } catch (CompletionException failure) {
             throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
         } finally {
-            unanswered.remove(request);
+            unanswered.remove(answer);
         }
     }
 
@@ -87,7 +99,7 @@ final class WriterLoop implements AutoCloseable {
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
-        unanswered.forEach(request -> request.answer().completeExceptionally(new ClusterStopping()));
+        unanswered.forEach(answer -> answer.completeExceptionally(new ClusterStopping()));
     }
 
     private void run() {

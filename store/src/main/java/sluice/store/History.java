@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import sluice.model.blob.BlobId;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -26,4 +27,10 @@ public interface History {
     Optional<Step> step(StepKey key);
 
     Bytes content(BlobId id);
+
+    /**
+     * Hands over the records that ended before this time, as did the rest of their array or heterogeneous job: some at a
+     * time, in the order in which to delete them, for as long as {@code taker} returns true.
+     */
+    void expired(Instant endedBefore, Predicate<List<JobId>> taker);
 }

@@ -7,6 +7,7 @@ import sluice.model.command.Reply;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.query.Outcome;
 
@@ -33,4 +34,12 @@ public interface Journal {
 
     /** What became of those same records. */
     Outcome outcome(JobRef ref);
+
+    /**
+     * Deletes a few of the records that {@link History#expired} gave, and returns how many, from the first, are dealt with.
+     * Their ids are never given again. A journal that has no history to search has nothing to delete.
+     */
+    default int purge(List<JobId> ids, Instant endedBefore) {
+        return ids.size();
+    }
 }

@@ -34,6 +34,10 @@ final class Batch {
         switch (input) {
             case Input.Report(NodeReport report) -> add(core.hear(report, now));
             case Input.Observed(Observation observation) -> add(core.notice(observation, now));
+            case Input.Purge purge -> {
+                int done = journal.purge(purge.ids(), purge.endedBefore());
+                answers.add(() -> purge.answer().complete(done));
+            }
             case Input.Request request -> {
                 try {
                     Reply reply = journal.replyTo(request.id()).orElseGet(() -> execute(core, request));

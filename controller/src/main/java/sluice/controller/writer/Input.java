@@ -1,8 +1,11 @@
 package sluice.controller.writer;
 
+import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
+import sluice.model.job.JobId;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
 import sluice.model.refusal.Refused;
@@ -16,4 +19,7 @@ public sealed interface Input {
     record Report(NodeReport report) implements Input {}
 
     record Observed(Observation observation) implements Input {}
+
+    /** For the journal alone: {@code answer} is how many of the records are dealt with. */
+    record Purge(List<JobId> ids, Instant endedBefore, CompletableFuture<Integer> answer) implements Input {}
 }

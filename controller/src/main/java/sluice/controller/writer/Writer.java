@@ -127,6 +127,9 @@ public final class Writer {
                 : "Nothing was changed. This is a bug in Sluice; the log that `sluice status` names has the details.";
         var refusal = new Refusal(Code.STORE_FAILED, String.valueOf(failure.getMessage()), remedy);
         var others = new ArrayList<>(inputs);
+        for (Input input : inputs)
+            if (input instanceof Input.Purge purge) purge.answer().completeExceptionally(failure);
+        others.removeIf(Input.Purge.class::isInstance);
         if (culprit != null) others.remove(culprit);
         if (culprit instanceof Input.Request request) inDoubt.put(request, refusal);
         for (Input input : others) {

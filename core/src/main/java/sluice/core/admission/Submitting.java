@@ -50,7 +50,7 @@ public final class Submitting {
         for (Job job : jobs) {
             Job stored = job.withScript(script == null ? null : script.id())
                     .withEnvironment(environment == null ? null : environment.id());
-            turn.save(stored);
+            turn.save(turn.state().interner().compact(stored));
         }
         for (Job job : jobs) {
             Job saved = turn.cluster().job(job.id());

@@ -53,7 +53,9 @@ public final class Dependencies {
             if (condition.type() == Condition.Type.AFTER || condition.type() == Condition.Type.AFTERANY) return null;
             throw new Refused(
                     Code.DEPENDENCY_PROBLEM,
-                    "There has never been a job " + parent + " to depend on.",
+                    turn.config().purgeJobAfter() == null
+                            ? "There has never been a job " + parent + " to depend on."
+                            : "There has never been a job " + parent + " to depend on, or it has been purged.",
                     "Check its id.");
         });
     }

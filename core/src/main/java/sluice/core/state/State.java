@@ -32,6 +32,7 @@ public final class State {
     private final ReadyQueue ready = new ReadyQueue();
     private final Dependents dependents = new Dependents();
     private final Alarms alarms = new Alarms();
+    private final Interner interner = new Interner();
     private final Set<String> unreachable = new TreeSet<>();
     private List<String> retired = List.of();
     private ClusterConfig configured;
@@ -87,6 +88,10 @@ public final class State {
     /** The jobs that the scheduler has suspended. */
     public Set<JobId> awaitingCpus() {
         return Collections.unmodifiableSet(awaitingCpus);
+    }
+
+    public Interner interner() {
+        return interner;
     }
 
     public Alarms alarms() {

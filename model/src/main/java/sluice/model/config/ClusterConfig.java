@@ -21,6 +21,7 @@ import sluice.model.step.Mpi;
  * @param detected there is no slurm.conf: the nodes are this machine and those that join it
  * @param memoryConsumable jobs on a node share out its memory
  * @param wholeNodes every job gets whole nodes: select/linear
+ * @param purgeJobAfter how long history keeps a job that has ended; null for ever
  * @param overTimeLimit how long a job may outlive its limit; the duration of {@link TimeLimit#UNLIMITED} for ever
  * @param maxArraySize one more than the largest array index
  * @param settings every cluster-wide key as the file gave it, by its usual spelling
@@ -38,6 +39,7 @@ public record ClusterConfig(
         boolean backfill,
         Duration killWait,
         Duration minJobAge,
+        @Nullable Duration purgeJobAfter,
         Duration overTimeLimit,
         int maxArraySize,
         int firstJobId,

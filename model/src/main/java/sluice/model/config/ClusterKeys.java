@@ -53,6 +53,7 @@ final class ClusterKeys {
             .honour("MaxArraySize", (c, v) -> c.withMaxArraySize(Values.number(v, 0, ArraySpec.MAX_INDEX + 1)))
             .honour("MaxMemPerCPU", (c, v) -> c.withMaxMemory(Values.memory(c.maxMemory(), Scope.CPU, v)))
             .honour("MaxMemPerNode", (c, v) -> c.withMaxMemory(Values.memory(c.maxMemory(), Scope.NODE, v)))
+            .honour("PurgeJobAfter", (c, v) -> c.withPurgeJobAfter(JobKeys.retention(v)))
             .honour("MinJobAge", (c, v) -> c.withMinJobAge(Values.seconds(v)))
             .honour("MpiDefault", ClusterKeys::mpi)
             .honour("OverTimeLimit", (c, v) -> c.withOverTimeLimit(Durations.parse(v)))

@@ -1,11 +1,17 @@
 package sluice.model.config;
 
+import java.time.Duration;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The keys of slurm.conf that say what becomes of a job or a command that does not say itself. */
 final class JobKeys {
     private static final int MAX_EXIT_CODE = 255;
+    private static final Pattern AGE = Pattern.compile("([1-9]\\d{0,4})(|hours?|days?|months?)");
 
     static final KeyTable<CommandDefaults> COMMANDS = new KeyTable<CommandDefaults>("")
             .honour("JobFileAppend", (d, v) -> d.withAppendOutput(Values.yes(v)))
@@ -20,6 +26,19 @@ final class JobKeys {
             .honour("MaxBatchRequeue", (r, v) -> r.withMaxRestarts(Values.number(v)));
 
     private JobKeys() {}
+
+    /** As slurmdbd.conf has it: a bare number is of months. A month is 31 days here, so that nothing goes early. */
+    static @Nullable Duration retention(String value) {
+        if (value.equalsIgnoreCase("NONE") || Values.isUnlimited(value)) return null;
+        Matcher age = AGE.matcher(value.toLowerCase(Locale.ROOT));
+        if (!age.matches()) throw Values.notOneOf(value, "NONE, or an age such as 12hours, 30days or 6months");
+        Duration unit = switch (age.group(2)) {
+            case "hour", "hours" -> Duration.ofHours(1);
+            case "day", "days" -> Duration.ofDays(1);
+            default -> Duration.ofDays(31);
+        };
+        return unit.multipliedBy(Integer.parseInt(age.group(1)));
+    }
 
     private static Set<Integer> exitCodes(String value) {
         var codes = new HashSet<Integer>();

@@ -1,4 +1,4 @@
-/** The model's records as the JSON that the store keeps. */
+/** The model's records as the bytes that the store keeps. */
 @NullMarked
 package sluice.store.codec;
 

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,7 @@ public final class SqlHistory implements History, AutoCloseable {
         for (int start = 0; start < found.size(); start += PAGE_SIZE) {
             List<Found> page = found.subList(start, Math.min(found.size(), start + PAGE_SIZE));
             for (Row row : inTransaction(database -> page.stream()
-                    .map(each -> fetch(database, each, filter.withSteps()))
+                    .flatMap(each -> Stream.ofNullable(fetch(database, each, filter.withSteps())))
                     .toList())) {
                 Job job = row.job();
                 boolean wanted = refs.isEmpty()
@@ -113,6 +114,16 @@ public final class SqlHistory implements History, AutoCloseable {
     }
 
     @Override
+    public void expired(Instant endedBefore, Predicate<List<JobId>> taker) {
+        int last = 0;
+        do {
+            int after = last;
+            Purging.Page page = inTransaction(database -> new Purging(database, endedBefore).find(after));
+            last = taker.test(page.ids()) ? page.last() : 0;
+        } while (last != 0);
+    }
+
+    @Override
     public void close() {
         for (Database database = idle.poll(); database != null; database = idle.poll()) database.close();
     }
@@ -150,11 +161,13 @@ public final class SqlHistory implements History, AutoCloseable {
         return List.copyOf(found);
     }
 
-    private static Row fetch(Database database, Found found, boolean withSteps) {
+    /** Null if it has been purged since the search. */
+    private static @Nullable Row fetch(Database database, Found found, boolean withSteps) {
         if (found.folded() != null) return new Row(found.folded(), List.of());
-        Job job = database.records(
-                        "SELECT record FROM job WHERE id = ? AND restarts = ?", Job.class, found.id(), found.restarts())
-                .getFirst();
+        List<Job> stored = database.records(
+                "SELECT record FROM job WHERE id = ? AND restarts = ?", Job.class, found.id(), found.restarts());
+        if (stored.isEmpty()) return null;
+        Job job = stored.getFirst();
         if (!withSteps || job.run() == null) return new Row(job, List.of());
         List<Step> steps = database.records(
                 "SELECT record FROM step WHERE job = ? AND restarts = ? AND step >= ? ORDER BY step",

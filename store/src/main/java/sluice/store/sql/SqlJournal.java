@@ -29,6 +29,7 @@ import sluice.model.step.Step;
 import sluice.model.step.StepKey;
 import sluice.store.Journal;
 import sluice.store.codec.Codec;
+import sluice.store.codec.Repeats;
 
 /**
  * Keeps only the last version of each job and step of a transaction, so a job that starts at once is written once.
@@ -75,11 +76,14 @@ public final class SqlJournal implements Journal {
         if (inTransaction) database.rollBack();
         inTransaction = false;
         List<Step> liveSteps = database.records(
-                "SELECT step.record FROM job CROSS JOIN step WHERE step.job = job.id AND step.restarts = job.restarts"
-                        + " AND job.ended IS NULL AND step.live = 1",
+                "SELECT step.record FROM step CROSS JOIN job WHERE step.job = job.id AND step.restarts = job.restarts"
+                        + " AND +job.ended IS NULL AND step.live = 1",
                 Step.class);
+        var repeats = new Repeats();
         return new SavedState(
-                database.records("SELECT record FROM job WHERE ended IS NULL", Job.class),
+                database.query(
+                        "SELECT record FROM job WHERE ended IS NULL",
+                        row -> Codec.decode(row.getBytes(1), Job.class, repeats)),
                 liveSteps,
                 database.records("SELECT record FROM node", NodeStatus.class),
                 Singletons.read(database, Singletons.PARTITIONS, EditedPartitions.class)
@@ -173,6 +177,13 @@ public final class SqlJournal implements Journal {
                 .reduce(ofTasks, Outcome::plus);
     }
 
+    @Override
+    public int purge(List<JobId> ids, Instant endedBefore) {
+        flush();
+        begin();
+        return new Purging(database, endedBefore).delete(ids);
+    }
+
     private JobSearch searchEnded(JobRef ref) {
         flush();
         return new JobSearch().matching(ref).latestOnly().where("+ended IS NOT NULL");
@@ -184,6 +195,7 @@ public final class SqlJournal implements Journal {
                     "INSERT INTO content VALUES (?, ?) ON CONFLICT DO NOTHING",
                     blob.id().hash(),
                     blob.content().array());
+        if (!blobs.isEmpty()) writeUses();
         blobs.clear();
         answers.forEach(this::writeAnswer);
         answers.clear();
@@ -203,6 +215,20 @@ public final class SqlJournal implements Journal {
         steps.clear();
         entries.forEach(this::writeEntry);
         entries.clear();
+    }
+
+    /** Whoever submits content adds it, whether or not it is there. An array's later tasks need no rows of their own. */
+    private void writeUses() {
+        for (Job job : jobs.values()) {
+            writeUse(job.script(), job.family().value());
+            writeUse(job.environment(), job.family().value());
+        }
+        for (Step step : steps.values())
+            writeUse(step.environment(), Purging.stepsOf(step.key().job()));
+    }
+
+    private void writeUse(@Nullable BlobId content, int user) {
+        if (content != null && blobs.containsKey(content)) update(Purging.ADD_USE, Purging.key(content), user);
     }
 
     private void writeAnswer(String requestId, Answer answer) {
@@ -253,10 +279,13 @@ public final class SqlJournal implements Journal {
     }
 
     private void update(String sql, @Nullable Object... parameters) {
-        if (!inTransaction) {
-            inTransaction = true;
-            engine.beginWriting(database);
-        }
+        begin();
         database.gather(sql, parameters);
+    }
+
+    private void begin() {
+        if (inTransaction) return;
+        inTransaction = true;
+        engine.beginWriting(database);
     }
 }

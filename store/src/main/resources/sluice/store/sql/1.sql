@@ -31,11 +31,21 @@ CREATE TABLE step (
     PRIMARY KEY (job, restarts, step)
 );
 
+CREATE INDEX step_live ON step (job) WHERE live = 1;
+
 -- Scripts and environments, by their SHA-256.
 CREATE TABLE content (
     hash TEXT PRIMARY KEY,
     bytes BLOB NOT NULL
 );
+
+-- Who uses each, so that it can be purged with the last of them. `content` is the start of its hash, and `job` is a
+-- family, or the negated id of a job whose steps use it.
+CREATE TABLE content_use (
+    content INTEGER NOT NULL,
+    job INTEGER NOT NULL,
+    PRIMARY KEY (content, job)
+) WITHOUT ROWID;
 
 -- The replies to accepted requests. Ids begin with their time, so the oldest come first.
 CREATE TABLE request (
