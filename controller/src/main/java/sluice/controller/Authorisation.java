@@ -23,6 +23,7 @@ final class Authorisation {
         boolean allowed = switch (command) {
             case Command.Submit _, Command.Foresee _, Command.Control _, Command.StartSteps _ -> true;
             case Command.Enrol _,
+                    Command.Host _,
                     Command.Revoke _,
                     Command.PowerNodes _,
                     Command.CreateNodes _,

@@ -30,6 +30,7 @@ import sluice.model.config.SlurmConf;
 import sluice.model.event.Event;
 import sluice.model.job.Job;
 import sluice.model.node.Epoch;
+import sluice.model.node.Hosting;
 import sluice.model.node.Member;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
@@ -149,6 +150,23 @@ public final class Controller implements AutoCloseable {
 
     public Optional<Member> member(String name) {
         return Optional.ofNullable(view.cluster().member(name));
+    }
+
+    /** The id of the home that runs a node which is no member, where controllers share a store. */
+    public Optional<String> homeOf(String node) {
+        Snapshot cluster = view.cluster();
+        return Optional.ofNullable(cluster.registry().get(Hosting.class, node))
+                .filter(_ -> cluster.member(node) == null)
+                .map(Hosting::home);
+    }
+
+    public List<String> nodesIn(String home) {
+        return view.cluster()
+                .registry()
+                .unsorted(Hosting.class)
+                .map(Hosting::node)
+                .filter(node -> homeOf(node).equals(Optional.of(home)))
+                .toList();
     }
 
     /** Returns whether the inventories of all these nodes were committed within the time. */

@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.node.Contact;
+import sluice.model.node.Hosting;
 import sluice.model.node.Member;
 import sluice.model.node.Observation;
 
@@ -68,9 +70,13 @@ final class Heartbeats {
         traces.keySet().removeIf(name -> cluster.node(name) == null && cluster.member(name) == null);
         var verdicts = new ArrayList<Observation>();
         for (Node node : cluster.nodes()) judge(cluster, node, patience, timeout, now, verdicts);
-        boolean doubt = cluster.registry().all(Member.class).stream()
-                .filter(member -> !member.revoked())
-                .map(member -> now.minus(trace(member.name(), now).silentSince))
+        boolean doubt = Stream.concat(
+                        cluster.registry()
+                                .unsorted(Member.class)
+                                .filter(member -> !member.revoked())
+                                .map(Member::name),
+                        cluster.registry().unsorted(Hosting.class).map(Hosting::node))
+                .map(name -> now.minus(trace(name, now).silentSince))
                 .anyMatch(silence -> reaches(silence, patience) && (timeout.isZero() || !reaches(silence, timeout)));
         if (doubt) doubtUntil = now.plus(Attendance.GRACE);
         return verdicts;
@@ -86,7 +92,7 @@ final class Heartbeats {
         String name = node.name();
         Member member = cluster.member(name);
         // A node of this machine has no heartbeat, and cannot go away once it has registered.
-        if (member == null ? node.responding() : member.revoked()) {
+        if (member == null ? node.responding() && !cluster.isRemote(name) : member.revoked()) {
             traces.remove(name);
             return;
         }

@@ -19,6 +19,7 @@ import sluice.core.state.Snapshot;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.event.Event;
+import sluice.model.node.Hosting;
 import sluice.model.node.Member;
 import sluice.model.node.NodeStatus;
 import sluice.model.node.Observation;
@@ -132,6 +133,7 @@ final class NodeWatch implements AutoCloseable {
     private void tickIfNeeded(Snapshot cluster) {
         // A node that this machine used to run may have been left with jobs. That can only be so at the start.
         ticking = cluster.registry().hasAny(Member.class)
+                || cluster.registry().hasAny(Hosting.class)
                 || (firstCommit
                         && cluster.nodes().stream()
                                 .anyMatch(node ->

@@ -16,6 +16,7 @@ import sluice.core.lifecycle.Configuring;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.StepStarting;
 import sluice.core.lifecycle.Timekeeping;
+import sluice.core.nodes.Hosts;
 import sluice.core.nodes.Membership;
 import sluice.core.nodes.Reconfiguring;
 import sluice.core.nodes.Reporting;
@@ -87,6 +88,7 @@ public final class Core {
                 case Command.UpdateNodes update -> Administering.updateNodes(turn, caller, update);
                 case Command.PowerNodes power -> PowerInputs.request(turn, caller, power);
                 case Command.Enrol(Member member) -> Membership.enrol(turn, member);
+                case Command.Host offer -> Hosts.offer(turn, offer);
                 case Command.Revoke(String member) -> Membership.revoke(turn, member);
                 case Command.CreateNodes(List<NodeConfig> nodes) -> Membership.create(turn, nodes);
                 case Command.DeleteNodes(List<String> nodes) -> Membership.delete(turn, nodes);

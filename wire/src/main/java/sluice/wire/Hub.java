@@ -82,11 +82,17 @@ public final class Hub implements Nodes, AutoCloseable {
 
     /** Opens the port. {@code agentKnows} tells whether a step was launched on a node here, and not yet forgotten. */
     public void serve(ControllerSide controller, BiPredicate<StepKey, String> agentKnows) {
+        roster.findHomesBy(controller::homeOf);
         var grants = new Grants(roster, authority, controller.epoch(), clock);
         var ownSteps = new StepService(agent, agentKnows, identity, grants::epoch, clock);
         remoteSteps.complete(new RemoteSteps(routerOf(controller, grants), peers, clock));
         var reception = new Reception(controller, grants, ownSteps, settings.facts(), clock);
         listener = transport.listen(settings.listen(), identity.trustingAnyKey(), reception::receive);
+    }
+
+    /** Tells every member where all the controllers listen. */
+    public void announce(List<Endpoint> controllers) {
+        roster.announce(controllers);
     }
 
     /** With the port that was chosen, if 0 was given. */
@@ -136,7 +142,7 @@ public final class Hub implements Nodes, AutoCloseable {
 
     @Override
     public Optional<Vitals> vitals(String node) {
-        return roster.has(node) ? roster.vitals(node) : agent.vitals(node);
+        return roster.has(node) ? roster.vitals(node) : roster.vitals(node).or(() -> agent.vitals(node));
     }
 
     @Override

@@ -23,12 +23,15 @@ import sluice.wire.link.Endpoint;
 import sluice.wire.link.LinkLost;
 import sluice.wire.link.Pipe;
 import sluice.wire.link.Transport;
+import sluice.wire.protocol.Hello;
 import sluice.wire.protocol.Messages;
 import sluice.wire.protocol.Request;
 import sluice.wire.steps.Peers;
 import sluice.wire.steps.RemoteSteps;
 import sluice.wire.steps.StepService;
+import sluice.wire.trust.Authority;
 import sluice.wire.trust.Identity;
+import sluice.wire.uplink.Addresses;
 import sluice.wire.uplink.AgentPort;
 import sluice.wire.uplink.ControllerLink;
 import sluice.wire.uplink.Duty;
@@ -49,6 +52,8 @@ public final class Uplink implements AutoCloseable {
     private final Identity identity;
     private final Transport transport;
     private final Peers peers;
+    private final Hello hello;
+    private final Addresses addresses;
     private final ControllerLink link;
     private final Reporter reporter = new Reporter();
     private volatile boolean computes;
@@ -56,7 +61,7 @@ public final class Uplink implements AutoCloseable {
     /**
      * Where it lives.
      *
-     * @param controllers tried in turn
+     * @param controllers it learns the addresses of the others, and remembers them
      * @param ownAddress where others reach this node's steps, with port 0 for any; null for as the controller sees it
      */
     public record Settings(
@@ -70,13 +75,31 @@ public final class Uplink implements AutoCloseable {
     }
 
     Uplink(Settings settings, Users users, Tuning tuning) {
+        this(settings, users, tuning, Identity.ofMember(settings.folder(), tuning.clock()), new Hello.Return());
+    }
+
+    private Uplink(Settings settings, Users users, Tuning tuning, Identity identity, Hello hello) {
         this.settings = settings;
+        this.identity = identity;
+        this.hello = hello;
         shared = new RemoteCluster.Shared(users);
         this.tuning = tuning;
-        identity = Identity.ofMember(settings.folder(), tuning.clock());
         transport = tuning.transport(settings.network());
         peers = new Peers(transport, identity);
-        link = new ControllerLink(transport, identity, settings.controllers());
+        addresses = new Addresses(settings.folder(), settings.controllers());
+        link = new ControllerLink(transport, identity, addresses);
+    }
+
+    /**
+     * For the machine of a controller, which has the authority in {@code hubFolder} and so need not join.
+     *
+     * @param home the id of the home whose nodes it runs; null if it carries only commands
+     */
+    public static Uplink ofController(Settings settings, Users users, Path hubFolder, @Nullable String home) {
+        Tuning tuning = Tuning.usual();
+        var identity =
+                Identity.ofController(settings.folder(), Authority.open(hubFolder, tuning.clock()), tuning.clock());
+        return new Uplink(settings, users, tuning, identity, new Hello.Fellow(home));
     }
 
     /** Takes the agent's reports, from any thread, without waiting. */
@@ -86,7 +109,7 @@ public final class Uplink implements AutoCloseable {
 
     /** As a login node. It does not wait for the controller. */
     public void start() {
-        link.start(new Duty(identity, peers, tuning.clock(), null));
+        link.start(hello, new Duty(identity, peers, tuning.clock(), null));
     }
 
     /** As a compute node. It does not wait for the controller. */
@@ -94,8 +117,8 @@ public final class Uplink implements AutoCloseable {
         computes = true;
         var service = new StepService(side.agent(), side.knows(), identity, link::epoch, tuning.clock());
         var port = new AgentPort(peers, service, settings.ownAddress());
-        var compute = new Duty.Compute(side.inventory().get().node(), side, reporter, port);
-        link.start(new Duty(identity, peers, tuning.clock(), compute));
+        var compute = new Duty.Compute(side, reporter, port);
+        link.start(hello, new Duty(identity, peers, tuning.clock(), compute));
     }
 
     /** Returns once commands work here and a compute node's inventory is committed, or throws the reason why not. */
@@ -118,6 +141,16 @@ public final class Uplink implements AutoCloseable {
     /** Why there is no connection to the controller. The code is ACCESS_DENIED if only joining again can help. */
     public Optional<Refusal> trouble() {
         return link.trouble();
+    }
+
+    /** The address of the controller to which it is connected. */
+    public Optional<Endpoint> leader() {
+        return link.leader();
+    }
+
+    /** As they were last announced; empty if the cluster can have only one. */
+    public List<Endpoint> controllers() {
+        return addresses.learnt();
     }
 
     public Instant leaseEnd() {

@@ -16,6 +16,7 @@ import sluice.model.job.Run;
 import sluice.model.node.Member;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
+import sluice.model.node.Restoration;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
 import sluice.model.step.StopCause;
@@ -39,6 +40,7 @@ public final class Reconciling {
             // Claims do not survive a reboot, so launching again could run it twice.
             if (rebooted)
                 StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), StopCause.LOST));
+            else if (!running.contains(step.key()) && isFromBackup(turn, step)) loseSinceBackup(turn, step, node);
             else remind(turn, step, node, running.contains(step.key()));
         }
         var stale = new LinkedHashSet<StepKey>();
@@ -57,7 +59,8 @@ public final class Reconciling {
             if (node == null || node.status().bootId() == null || node.contact().equals(old.contact())) continue;
             Member member = turn.cluster().member(node.name());
             // A member may have rebooted meanwhile, so it is reminded only in answer to a new inventory.
-            if (member != null && (member.revoked() || old.responding())) continue;
+            if ((member != null && member.revoked()) || (turn.cluster().isRemote(node.name()) && old.responding()))
+                continue;
             turn.emit(new Event.ContactChanged(node.name(), old.contact()));
             if (!old.responding()) continue;
             stepsOn(turn, node.name()).forEach(step -> remind(turn, step, node.name(), false));
@@ -121,6 +124,24 @@ public final class Reconciling {
                 Stopping.lose(turn, job, node, cause, Hold.NONE);
             }
         }
+    }
+
+    private static boolean isFromBackup(Turn turn, Step step) {
+        Restoration restoration = turn.cluster().registry().get(Restoration.class, Restoration.KEY);
+        return restoration != null && !step.started().isAfter(restoration.lastStart());
+    }
+
+    /** It has most likely run to its end, so its job is not requeued. */
+    private static void loseSinceBackup(Turn turn, Step step, String node) {
+        Job job = turn.cluster().job(step.key().job());
+        if (job != null && step.key().step().isBatch())
+            Stopping.lose(
+                    turn,
+                    job,
+                    node,
+                    "It was running at the backup that was restored, and its result is not known.",
+                    null);
+        StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), StopCause.LOST));
     }
 
     private static void kill(Turn turn, String node, Set<StepKey> stale) {

@@ -136,7 +136,7 @@ public final class Reporting {
     /** Another machine's clock may be off, but its step ended after it was started and before we heard of it. */
     private static NodeReport.StepEnded onOurClock(Turn turn, NodeReport.StepEnded end) {
         Step step = turn.cluster().step(end.key());
-        if (step == null || turn.cluster().member(end.node()) == null) return end;
+        if (step == null || !turn.cluster().isRemote(end.node())) return end;
         if (end.at().isAfter(turn.now())) return end.dated(turn.now());
         return end.at().isBefore(step.started()) ? end.dated(step.started()) : end;
     }

@@ -20,6 +20,7 @@ import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.Run;
 import sluice.model.node.Contact;
+import sluice.model.node.Hosting;
 import sluice.model.node.Member;
 import sluice.model.node.NodeStatus;
 import sluice.model.resource.NodeShare;
@@ -75,6 +76,11 @@ public record Snapshot(
     public @Nullable Node node(String name) {
         Integer index = nodeIndex.get(name);
         return index == null ? null : nodes.get(index);
+    }
+
+    /** Whether the node's agent is in another process than the controller, and so may go away. */
+    public boolean isRemote(String node) {
+        return member(node) != null || registry().get(Hosting.class, node) != null;
     }
 
     public @Nullable Member member(String name) {

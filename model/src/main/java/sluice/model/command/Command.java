@@ -62,6 +62,17 @@ public sealed interface Command<R extends Reply> {
     /** Let a machine in under a name that no running node has. With the same key again, only its grants change. */
     record Enrol(Member member) implements Command<Reply.Done> {}
 
+    /**
+     * A controller's machine offers to run these nodes from the spool in a home, and no others.
+     *
+     * @param machine its hardware, to become a node if the cluster has no slurm.conf and no node there
+     */
+    record Host(
+            String home,
+            String folder,
+            List<String> nodes,
+            @Nullable NodeConfig machine) implements Command<Reply.Hosted> {}
+
     record Revoke(String member) implements Command<Reply.Done> {}
 
     /** Add nodes that slurm.conf does not name, for machines to join as. */

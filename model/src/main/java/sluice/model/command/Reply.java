@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.node.Hosting;
 import sluice.model.refusal.Refusal;
 import sluice.model.resource.Allocation;
 import sluice.model.step.Step;
@@ -27,6 +28,8 @@ public sealed interface Reply {
     record Failures(List<Failure> failures) implements Reply {}
 
     record StepsStarted(List<Step> steps) implements Reply {}
+
+    record Hosted(List<Hosting> hostings) implements Reply {}
 
     record Reserved(String name) implements Reply {}
 

@@ -9,7 +9,9 @@ import sluice.model.account.Qos;
 import sluice.model.account.UsagePeriod;
 import sluice.model.node.Epoch;
 import sluice.model.node.ExtraNode;
+import sluice.model.node.Hosting;
 import sluice.model.node.Member;
+import sluice.model.node.Restoration;
 import sluice.model.reservation.Reservation;
 import sluice.model.responsive.LongestWait;
 import sluice.model.responsive.RecentRuns;
@@ -19,6 +21,8 @@ public final class Entries {
     public static final List<Class<? extends Entry>> KINDS = List.of(
             Reservation.class,
             Epoch.class,
+            Hosting.class,
+            Restoration.class,
             ExtraNode.class,
             Member.class,
             Account.class,

@@ -2,8 +2,13 @@ package sluice.wire.hub;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import sluice.api.Cluster;
+import sluice.api.ClusterStopping;
 import sluice.model.node.NodeReport;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
 import sluice.model.user.User;
 
 /** What the hub needs of the controller. */
@@ -25,6 +30,23 @@ public interface ControllerSide {
 
     /** Higher than that of every earlier controller of this cluster. */
     long epoch();
+
+    /** Throws {@link ClusterStopping} if another controller may have taken over. */
+    default void checkLeading() {}
+
+    /** For a user of a machine that has one of the cluster's controllers, and is trusted as this one is. */
+    default Cluster sessionOfFellow(User user, String invocationId) {
+        throw new Refused(Code.ACCESS_DENIED, "This controller shares its store with no other.", "");
+    }
+
+    /** The id of the controller's home that runs this node, if one does so over the network. */
+    default Optional<String> homeOf(String node) {
+        return Optional.empty();
+    }
+
+    default List<String> nodesIn(String home) {
+        return List.of();
+    }
 
     /** Whether the inventories of these nodes were committed within the time. */
     boolean awaitNodes(Collection<String> names, Duration patience) throws InterruptedException;

@@ -58,7 +58,7 @@ public final class Grants {
         }
         Instant expires = clock.instant().truncatedTo(ChronoUnit.MINUTES).plus(Grant.LIFETIME);
         var grant = new Grant(step, purpose, asker, epoch, expires);
-        Seat seat = roster.seat(node).orElse(null);
+        Seat seat = roster.wayTo(node).orElse(null);
         if (seat == null) return new Route.AtController(sign(grant));
         Endpoint address = seat.address;
         return address == null

@@ -76,16 +76,35 @@ final class MemberLink {
     void beat(Bytes news) {
         seat.vitals = Messages.HEARTBEAT.decode(news.array()).vitals();
         seat.lastHeard = grants.clock().instant();
-        if (!controller.heard(name)) outbox.wantInventory();
+        for (String node : nodes()) if (!controller.heard(node)) outbox.wantInventory();
         outbox.wakeIfReconfigured();
     }
 
     Lease renew() {
         seat.leaseEnd = grants.clock().instant().plus(Certificates.LEASE);
-        return grants.authority().lease(name, connection.peerCertificate());
+        return seat.fellow != null
+                ? grants.authority().controllersLease(connection.peerCertificate())
+                : grants.authority().lease(name, connection.peerCertificate());
+    }
+
+    private List<String> nodes() {
+        if (seat.fellow == null) return List.of(name);
+        String home = seat.fellow.home();
+        return home == null ? List.of() : controller.nodesIn(home);
+    }
+
+    /** A controller's machine may be late to learn that a node is no longer its own. */
+    private boolean isStillHosted(NodeReport report) {
+        return seat.fellow == null
+                || controller
+                        .homeOf(report.node())
+                        .filter(home -> home.equals(seat.fellow.home()))
+                        .isPresent();
     }
 
     private Cluster sessionOf(Request.Speaker speaker) {
+        controller.checkLeading();
+        if (seat.fellow != null) return controller.sessionOfFellow(speaker.user(), speaker.invocationId());
         return controller.sessionFrom(name, speaker.user(), speaker.invocationId());
     }
 
@@ -95,7 +114,7 @@ final class MemberLink {
             seat.address =
                     address.host().isEmpty() ? new Endpoint(connection.peer().host(), address.port()) : address;
         }
-        outbox.sendUntilLost(pipe, name, grants.epoch());
+        outbox.sendUntilLost(pipe, seat, grants.epoch());
     }
 
     private void takeReports(Pipe pipe) {
@@ -103,8 +122,8 @@ final class MemberLink {
         while (true) {
             Reports batch = pipe.receive(Messages.REPORTS, Messages.MAX_LARGE_BYTES);
             if (batch.epoch() != grants.epoch()) throw new Malformed(name + " reported to another controller");
-            batch.reports().forEach(this::checkOwn);
-            batch.reports().forEach(this::pass);
+            if (seat.fellow == null) batch.reports().forEach(this::checkOwn);
+            batch.reports().stream().filter(this::isStillHosted).forEach(this::pass);
             pipe.answer(Messages.FLAG, true);
         }
     }
@@ -133,7 +152,7 @@ final class MemberLink {
 
     private boolean awaitService() {
         try {
-            boolean known = controller.awaitNodes(List.of(name), SERVICE_PATIENCE);
+            boolean known = controller.awaitNodes(nodes(), SERVICE_PATIENCE);
             return known && outbox.takesOrders();
         } catch (InterruptedException stopping) {
             throw Backoff.interrupted();

@@ -15,6 +15,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.node.NodeOrder;
 import sluice.wire.link.Backoff;
 import sluice.wire.link.Connection;
+import sluice.wire.link.Endpoint;
 import sluice.wire.link.Pipe;
 import sluice.wire.protocol.Messages;
 import sluice.wire.protocol.Parcel;
@@ -40,6 +41,7 @@ final class Outbox {
     // Of the sending thread.
     private @Nullable ClusterConfig sentConfig;
     private @Nullable Set<String> sentRevoked;
+    private @Nullable List<Endpoint> sentControllers;
     private Set<BlobId> blobsThere = Set.of();
 
     private volatile @Nullable Tailor lastTailor;
@@ -92,18 +94,30 @@ final class Outbox {
         if (!roster.tailor().equals(lastTailor)) wake();
     }
 
-    void sendUntilLost(Pipe pipe, String member, long epoch) {
+    void sendUntilLost(Pipe pipe, Seat seat, long epoch) {
         pipe.onEnd(this::wake);
         while (!pipe.hasEnded()) {
             Load load = awaitLoad();
             // Read after the orders, so that it is no older than the configuration that they rest on.
-            ClusterConfig config = configIfChanged(member);
+            ClusterConfig config = configIfChanged(seat);
             Set<String> revoked = revokedIfChanged();
-            if (config == null && revoked == null && load.orders().isEmpty() && !load.wantsInventory()) continue;
+            List<Endpoint> controllers = controllersIfChanged();
+            if (config == null
+                    && revoked == null
+                    && controllers == null
+                    && load.orders().isEmpty()
+                    && !load.wantsInventory()) continue;
             List<NodeOrder> orders = load.orders().stream().map(Waiting::order).toList();
             pipe.answer(
                     Messages.PARCEL,
-                    new Parcel(epoch, config, revoked, load.wantsInventory(), orders, newBlobs(load.orders())));
+                    new Parcel(
+                            epoch,
+                            config,
+                            revoked,
+                            controllers,
+                            load.wantsInventory(),
+                            orders,
+                            newBlobs(load.orders())));
         }
     }
 
@@ -121,11 +135,11 @@ final class Outbox {
         return load;
     }
 
-    private @Nullable ClusterConfig configIfChanged(String member) {
+    private @Nullable ClusterConfig configIfChanged(Seat seat) {
         Tailor tailor = roster.tailor();
         if (tailor.equals(lastTailor)) return null;
         lastTailor = tailor;
-        ClusterConfig config = tailor.forNode(member);
+        ClusterConfig config = tailor.forSeat(seat);
         if (config.equals(sentConfig)) return null;
         sentConfig = config;
         return config;
@@ -136,6 +150,13 @@ final class Outbox {
         if (revoked.equals(sentRevoked)) return null;
         sentRevoked = revoked;
         return revoked;
+    }
+
+    private @Nullable List<Endpoint> controllersIfChanged() {
+        List<Endpoint> controllers = roster.controllers();
+        if (controllers.equals(sentControllers)) return null;
+        sentControllers = controllers;
+        return controllers;
     }
 
     /** So an array's script and environment cross once, not once a task. */

@@ -46,10 +46,12 @@ public final class Reception {
     }
 
     public void receive(Pipe pipe) {
+        controller.checkLeading();
         X509Certificate shown = pipe.connection().peerCertificate();
         switch (pipe.receive(Messages.HELLO, Messages.MAX_SMALL_BYTES)) {
             case Hello.Join(Token token) -> join(pipe, token, shown);
             case Hello.Return _ -> admit(pipe, shown);
+            case Hello.Fellow fellow -> admit(pipe, shown, fellow);
             case Hello.Visit _ -> throw new Refused(Code.ACCESS_DENIED, "This is the controller's port.", "");
         }
     }
@@ -64,6 +66,19 @@ public final class Reception {
                 wish.name() + " has joined from " + pipe.connection().peer().host() + ", with key "
                         + Keys.fingerprint(shown));
         pipe.answer(Messages.LEASE, authority.lease(wish.name(), shown));
+    }
+
+    private void admit(Pipe pipe, X509Certificate shown, Hello.Fellow fellow) {
+        if (!authority.isControllers(shown))
+            throw new Refused(Code.ACCESS_DENIED, "That is not a controller's certificate.", "");
+        var outbox = new Outbox(pipe.connection(), grants.roster());
+        String home = fellow.home();
+        Seat seat = grants.roster().connect(fellow, Keys.fingerprint(shown), outbox, () -> {
+            if (home != null) controller.nodesIn(home).forEach(controller::disconnected);
+        });
+        var link = new MemberLink(controller, grants, config, seat, outbox, ownSteps.visitor(pipe.connection()));
+        pipe.connection().admit(link::serve, link::beat);
+        pipe.answer(Messages.WELCOME, new Hello.Welcome(grants.epoch(), facts, null));
     }
 
     private void admit(Pipe pipe, X509Certificate shown) {

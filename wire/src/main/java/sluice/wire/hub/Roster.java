@@ -4,11 +4,14 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import sluice.api.Nodes;
 import sluice.api.Vitals;
 import sluice.model.config.ClusterConfig;
@@ -16,6 +19,8 @@ import sluice.model.node.Member;
 import sluice.model.node.NodeOrder;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
+import sluice.wire.link.Endpoint;
+import sluice.wire.protocol.Hello;
 
 /** The members as the controller has committed them, and the one connection of each. No method waits for a peer. */
 public final class Roster {
@@ -23,6 +28,10 @@ public final class Roster {
     private final Consumer<Set<String>> onRevoked;
     private final Map<String, Seat> byName = new ConcurrentHashMap<>();
     private final Map<String, Seat> byKey = new ConcurrentHashMap<>();
+    private final Set<Seat> fellows = ConcurrentHashMap.newKeySet();
+    private final Map<String, Seat> byHome = new ConcurrentHashMap<>();
+    private volatile Function<String, Optional<String>> homeOf = _ -> Optional.empty();
+    private volatile List<Endpoint> controllers = List.of();
     private volatile Set<String> revoked = Set.of();
     private volatile Tailor tailor = new Tailor(ClusterConfig.DEFAULTS);
 
@@ -55,9 +64,20 @@ public final class Roster {
         if (!tailor.sharesAllWith(before)) wakeAll();
     }
 
+    /** Says how to find the home that runs a node which is no member. */
+    public void findHomesBy(Function<String, Optional<String>> homeOf) {
+        this.homeOf = homeOf;
+    }
+
+    public void announce(List<Endpoint> addresses) {
+        if (addresses.equals(controllers)) return;
+        controllers = List.copyOf(addresses);
+        wakeAll();
+    }
+
     /** Returns false if the node is no member. An order for one that is not connected is dropped. */
     public boolean post(NodeOrder order, Nodes.Blobs blobs) {
-        Seat seat = byName.get(order.node());
+        Seat seat = wayTo(order.node()).orElse(null);
         Outbox outbox = seat == null ? null : seat.outbox;
         if (outbox != null) outbox.post(order, blobs);
         return seat != null;
@@ -78,6 +98,7 @@ public final class Roster {
     /** The controller is not told of these losses, since it is going too. */
     public synchronized void close() {
         byName.values().forEach(Roster::cutOff);
+        fellows.forEach(Roster::cutOff);
     }
 
     public boolean has(String node) {
@@ -89,7 +110,7 @@ public final class Roster {
     }
 
     public Optional<Vitals> vitals(String member) {
-        return seat(member).map(seat -> seat.vitals);
+        return wayTo(member).map(seat -> seat.vitals);
     }
 
     public Optional<Instant> leaseEnd(String member) {
@@ -98,6 +119,11 @@ public final class Roster {
 
     Optional<Seat> seat(String member) {
         return Optional.ofNullable(byName.get(member));
+    }
+
+    /** The seat of the member, or of the controller's machine that runs the node. */
+    Optional<Seat> wayTo(String node) {
+        return seat(node).or(() -> homeOf.apply(node).map(byHome::get));
     }
 
     /** Throws unless the key is a member's. */
@@ -125,6 +151,24 @@ public final class Roster {
         return seat;
     }
 
+    /** The same for a controller's machine. Of two for one home, the later has its spool. */
+    synchronized Seat connect(Hello.Fellow fellow, String fingerprint, Outbox outbox, Runnable onLoss) {
+        String home = fellow.home();
+        Member.Role role = home == null ? Member.Role.LOGIN : Member.Role.COMPUTE;
+        var seat = new Seat(
+                new Member(outbox.connection().peer().toString(), role, true, fingerprint), clock.instant(), fellow);
+        seat.outbox = outbox;
+        fellows.add(seat);
+        Seat last = home == null ? null : byHome.put(home, seat);
+        if (last != null) cutOff(last);
+        outbox.connection().onClose(() -> {
+            fellows.remove(seat);
+            if (home != null) byHome.remove(home, seat);
+            disconnect(seat, outbox, _ -> onLoss.run());
+        });
+        return seat;
+    }
+
     /** So that no report follows the news of its connection's loss, or the first report of the next. */
     synchronized void ifCurrent(Seat seat, Outbox outbox, Runnable action) {
         if (outbox.equals(seat.outbox)) action.run();
@@ -132,6 +176,10 @@ public final class Roster {
 
     Set<String> revoked() {
         return revoked;
+    }
+
+    List<Endpoint> controllers() {
+        return controllers;
     }
 
     Tailor tailor() {
@@ -161,9 +209,9 @@ public final class Roster {
     }
 
     private void wakeAll() {
-        for (Seat seat : byName.values()) {
+        Stream.concat(byName.values().stream(), fellows.stream()).forEach(seat -> {
             Outbox outbox = seat.outbox;
             if (outbox != null) outbox.wake();
-        }
+        });
     }
 }

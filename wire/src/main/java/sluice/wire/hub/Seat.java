@@ -5,9 +5,13 @@ import org.jspecify.annotations.Nullable;
 import sluice.api.Vitals;
 import sluice.model.node.Member;
 import sluice.wire.link.Endpoint;
+import sluice.wire.protocol.Hello;
 
 /** What the hub has learnt of one member's key since it started. Any thread may read and write it. */
 final class Seat {
+    /** Set for a controller's machine, whose member is only a stand-in, and whose seat lasts for one connection. */
+    final Hello.@Nullable Fellow fellow;
+
     volatile Member member;
     volatile Instant lastHeard;
 
@@ -19,6 +23,11 @@ final class Seat {
     volatile @Nullable Instant leaseEnd;
 
     Seat(Member member, Instant now) {
+        this(member, now, null);
+    }
+
+    Seat(Member member, Instant now, Hello.@Nullable Fellow fellow) {
+        this.fellow = fellow;
         this.member = member;
         lastHeard = now;
     }

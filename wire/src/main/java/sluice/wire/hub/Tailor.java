@@ -10,12 +10,12 @@ import sluice.model.config.Topology;
 
 /** Cuts one configuration down to what each node needs: the cluster-wide settings, and its own line. */
 final class Tailor {
-    private final List<NodeConfig> nodes;
+    private final ClusterConfig whole;
     private final ClusterConfig shared;
     private @Nullable Map<String, List<NodeConfig>> byName; // Guarded by this, and not made on the writer's thread.
 
     Tailor(ClusterConfig config) {
-        nodes = config.nodes();
+        whole = config;
         shared = config.with()
                 .nodes(List.of())
                 .partitions(List.of())
@@ -28,8 +28,13 @@ final class Tailor {
         return shared.equals(other.shared);
     }
 
-    synchronized ClusterConfig forNode(String name) {
-        if (byName == null) byName = nodes.stream().collect(Collectors.groupingBy(NodeConfig::name));
+    /** A controller's machine may run any of the nodes. */
+    ClusterConfig forSeat(Seat seat) {
+        return seat.fellow != null ? whole : forNode(seat.member.name());
+    }
+
+    private synchronized ClusterConfig forNode(String name) {
+        if (byName == null) byName = whole.nodes().stream().collect(Collectors.groupingBy(NodeConfig::name));
         return shared.withNodes(byName.getOrDefault(name, List.of()));
     }
 }

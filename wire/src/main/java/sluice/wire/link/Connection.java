@@ -41,6 +41,7 @@ public final class Connection implements AutoCloseable {
     private volatile @Nullable Consumer<Pipe> service;
     private volatile Consumer<Bytes> beats = _ -> {};
     private volatile boolean transitory;
+    private volatile long lastHeardNanos = System.nanoTime();
 
     // Guarded by this.
     private final Map<Long, Pipe> pipes = new HashMap<>();
@@ -116,6 +117,11 @@ public final class Connection implements AutoCloseable {
         transitory = true;
     }
 
+    /** Whether the peer has missed a heartbeat. It may yet come back. */
+    public boolean isQuiet() {
+        return System.nanoTime() - lastHeardNanos > beatInterval().toNanos() * 4 / 3;
+    }
+
     public boolean isClosed() {
         return end.isDone();
     }
@@ -186,6 +192,7 @@ public final class Connection implements AutoCloseable {
 
     /** On the event loop. Frames for a pipe that this side has closed may still be on their way, and are passed over. */
     void received(Frame frame) {
+        lastHeardNanos = System.nanoTime();
         if (channel.bytesBeforeWritable() > MAX_QUEUED_BYTES) throw new Malformed("it does not read");
         Pipe pipe;
         synchronized (this) {

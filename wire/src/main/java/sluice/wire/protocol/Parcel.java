@@ -8,18 +8,21 @@ import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
 import sluice.model.config.ClusterConfig;
 import sluice.model.node.NodeOrder;
+import sluice.wire.link.Endpoint;
 
 /**
  * All that the controller has for a member at one moment.
  *
  * @param config set in the first parcel and when it has changed
  * @param revoked the fingerprints of all revoked keys, set likewise
+ * @param controllers the addresses of all, if there can be several; set likewise
  * @param blobs those that the orders name, but for those that the last parcel with a launch named too
  */
 public record Parcel(
         long epoch,
         @Nullable ClusterConfig config,
         @Nullable Set<String> revoked,
+        @Nullable List<Endpoint> controllers,
         boolean wantsInventory,
         List<NodeOrder> orders,
         List<Blob> blobs) {

@@ -47,6 +47,19 @@ public final class Authority {
         return new Authority(KeyFile.read(file), clock);
     }
 
+    public static boolean exists(Path folder) {
+        return Files.exists(folder.resolve(FILE));
+    }
+
+    /** Takes what {@link #export} gave. */
+    public static void install(Path folder, String text) {
+        KeyFile.parse(text, "the cluster's stored key").write(folder.resolve(FILE));
+    }
+
+    public String export() {
+        return own.text();
+    }
+
     public Token mint(Duration lifetime, boolean administrator, boolean computeOnly) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         var pin = new Bytes(Keys.sha256(certificate().getPublicKey().getEncoded()));
@@ -73,9 +86,21 @@ public final class Authority {
         return lease(Certificates.member(member), shown);
     }
 
+    public Lease controllersLease(X509Certificate shown) {
+        return lease(Certificates.CONTROLLER, shown);
+    }
+
+    public boolean hasSigned(X509Certificate shown) {
+        return Certificates.isSignedBy(shown, certificate());
+    }
+
+    public boolean isControllers(X509Certificate shown) {
+        return hasSigned(shown) && shown.getSubjectX500Principal().equals(Certificates.CONTROLLER);
+    }
+
     /** Whether it is a lease of this authority's with most of its time ahead. */
     public boolean isFresh(X509Certificate shown) {
-        return !Certificates.isDue(shown, clock.instant()) && Certificates.isSignedBy(shown, certificate());
+        return !Certificates.isDue(shown, clock.instant()) && hasSigned(shown);
     }
 
     /** {@code content} must be such that it cannot be taken for a certificate's. */
@@ -83,7 +108,7 @@ public final class Authority {
         return new Bytes(Keys.sign(own.key(), content));
     }
 
-    Lease lease(X500Principal subject, X509Certificate shown) {
+    private Lease lease(X500Principal subject, X509Certificate shown) {
         Instant now = clock.instant();
         return Lease.of(
                 Issuing.issue(

@@ -129,7 +129,7 @@ public final class Identity {
     }
 
     private void renewItself(Authority authority) {
-        renew(authority.lease(Certificates.CONTROLLER, lease()));
+        renew(authority.controllersLease(lease()));
     }
 
     private X509Certificate lease() {

@@ -27,7 +27,15 @@ record KeyFile(PrivateKey key, List<X509Certificate> chain) {
 
     static KeyFile read(Path file) {
         try {
-            List<byte[]> blocks = BLOCK.matcher(Files.readString(file, US_ASCII))
+            return parse(Files.readString(file, US_ASCII), file.toString());
+        } catch (IOException failure) {
+            throw unreadable(file.toString(), failure);
+        }
+    }
+
+    static KeyFile parse(String text, String origin) {
+        try {
+            List<byte[]> blocks = BLOCK.matcher(text)
                     .results()
                     .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
                     .toList();
@@ -36,17 +44,25 @@ record KeyFile(PrivateKey key, List<X509Certificate> chain) {
                     KeyFactory.getInstance(Keys.ALGORITHM).generatePrivate(new PKCS8EncodedKeySpec(blocks.getFirst())),
                     blocks.stream().skip(1).map(Certificates::decode).toList());
         } catch (IOException | GeneralSecurityException | IllegalArgumentException damaged) {
-            throw new Refused(
-                    Code.BAD_VALUE,
-                    "Cannot read " + file + ": " + damaged.getMessage() + ".",
-                    "Restore it. A node can instead delete it and join again.");
+            throw unreadable(origin, damaged);
         }
+    }
+
+    private static Refused unreadable(String origin, Exception why) {
+        return new Refused(
+                Code.BAD_VALUE,
+                "Cannot read " + origin + ": " + why.getMessage() + ".",
+                "Restore it. A node can instead delete it and join again.");
+    }
+
+    String text() {
+        var text = new StringBuilder(block("PRIVATE KEY", key.getEncoded()));
+        chain.forEach(certificate -> text.append(block("CERTIFICATE", Certificates.encode(certificate))));
+        return text.toString();
     }
 
     /** A crash leaves the old file or the new one. */
     void write(Path file) {
-        var text = new StringBuilder(block("PRIVATE KEY", key.getEncoded()));
-        chain.forEach(certificate -> text.append(block("CERTIFICATE", Certificates.encode(certificate))));
         Path folder = file.toAbsolutePath().getParent();
         try {
             Files.createDirectories(
@@ -54,7 +70,7 @@ record KeyFile(PrivateKey key, List<X509Certificate> chain) {
             Path draft = file.resolveSibling(file.getFileName() + ".new");
             Files.deleteIfExists(draft);
             Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            Files.writeString(draft, text, US_ASCII, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.writeString(draft, text(), US_ASCII, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             try (var entries = FileChannel.open(folder)) {
                 entries.force(true);

@@ -2,9 +2,14 @@ package sluice.wire.uplink;
 
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
@@ -23,40 +28,47 @@ import sluice.wire.protocol.Hello;
 import sluice.wire.protocol.Messages;
 import sluice.wire.trust.Identity;
 
-/** Keeps a member connected to whichever of the controllers' addresses answers, on a thread of its own, and never gives up. */
+/**
+ * Keeps a member connected to whichever controller leads, and never gives up. Each address has a thread of its own, since
+ * one that was paused or cut off holds a caller up for long. The others are tried as soon as the leader falls quiet.
+ */
 public final class ControllerLink implements Line, AutoCloseable {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    private static final Duration LONGEST_PAUSE_AMONG_SEVERAL = Duration.ofMillis(750);
     private static final Duration PAUSE_WHEN_EXPELLED = Duration.ofMinutes(1);
+    private static final Duration WATCH_INTERVAL = Duration.ofMillis(500);
     private static final System.Logger LOG = System.getLogger(ControllerLink.class.getName());
 
     private final Transport transport;
     private final Identity identity;
     private final SSLContext trust;
-    private final List<Endpoint> controllers;
+    private final Addresses addresses;
     private final EpochFence fence = new EpochFence();
 
+    /** So that the last order of one connection is carried out before the next takes its inventory. */
+    private final Object holding = new Object();
+
     // Guarded by this.
-    private @Nullable Thread keeper;
+    private final Map<Endpoint, Thread> keepers = new HashMap<>();
+    private final Map<Endpoint, Refusal> failures = new LinkedHashMap<>();
     private @Nullable Connection connection;
-    private Refusal outage;
     private boolean closed;
 
     /** What is done with a connection. */
     public interface Holder {
-        /** Returns or throws when it is lost. */
-        void hold(Connection connection, long epoch);
+        /** Returns or throws when it is lost. {@code onControllers} takes their addresses when those change. */
+        void hold(Connection connection, long epoch, Consumer<List<Endpoint>> onControllers);
 
         /** The controller itself has said that this machine is no member. */
         void expelled();
     }
 
-    public ControllerLink(Transport transport, Identity identity, List<Endpoint> controllers) {
+    public ControllerLink(Transport transport, Identity identity, Addresses addresses) {
         this.transport = transport;
         this.identity = identity;
-        this.controllers = List.copyOf(controllers);
+        this.addresses = addresses;
         trust = identity.trustingController();
-        outage = unreachable(controllers.getFirst(), new LinkLost("it has not answered yet"));
     }
 
     public static Refusal unreachable(Endpoint controller, LinkLost why) {
@@ -66,8 +78,13 @@ public final class ControllerLink implements Line, AutoCloseable {
                 "Check the network, and `sluice status` on its machine.");
     }
 
-    public synchronized void start(Holder holder) {
-        keeper = Thread.ofVirtual().name("uplink").start(() -> keep(holder));
+    /** Sees to it that each address has its thread. */
+    public synchronized void start(Hello hello, Holder holder) {
+        if (closed) return;
+        for (Endpoint address : addresses.all()) {
+            keepers.computeIfAbsent(
+                    address, _ -> Thread.ofVirtual().name("uplink").start(() -> keep(address, hello, holder)));
+        }
     }
 
     /** The highest that a controller has shown since this started. */
@@ -81,100 +98,173 @@ public final class ControllerLink implements Line, AutoCloseable {
         while (true) {
             if (closed) throw new ClusterStopping();
             if (connection != null && !connection.isClosed()) return connection;
-            if (outage.code() == Code.ACCESS_DENIED) throw new Refused(outage);
+            if (outage().code() == Code.ACCESS_DENIED) throw new Refused(outage());
             long leftNanos = giveUpNanos - System.nanoTime();
             if (leftNanos <= 0) return null;
-            try {
-                TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
-            } catch (InterruptedException stopping) {
-                throw Backoff.interrupted();
-            }
+            pause(Duration.ofNanos(leftNanos));
         }
     }
 
+    /** A reason that will not pass by itself comes first. */
     @Override
     public synchronized Refusal outage() {
-        return outage;
+        if (failures.isEmpty()) {
+            return unreachable(
+                    connection == null ? addresses.all().getFirst() : connection.peer(),
+                    new LinkLost(connection == null ? "it has not answered yet" : "it hung up"));
+        }
+        for (Refusal failure : failures.values()) if (failure.code() != Code.UNREACHABLE) return failure;
+        return new Refusal(
+                Code.UNREACHABLE,
+                failures.values().stream().map(Refusal::cause).collect(Collectors.joining(" ")),
+                failures.values().iterator().next().remedy());
     }
 
     public synchronized Optional<Refusal> trouble() {
-        return connection == null ? Optional.of(outage) : Optional.empty();
+        return connection == null ? Optional.of(outage()) : Optional.empty();
+    }
+
+    /** The address to which it is connected. */
+    public synchronized Optional<Endpoint> leader() {
+        return Optional.ofNullable(connection).map(Connection::peer);
     }
 
     @Override
     public synchronized void close() {
         closed = true;
-        if (keeper != null) keeper.interrupt();
+        keepers.values().forEach(Thread::interrupt);
         notifyAll();
     }
 
-    private void keep(Holder holder) {
-        var backoff = new Backoff(FIRST_PAUSE, LONGEST_PAUSE);
+    private void keep(Endpoint address, Hello hello, Holder holder) {
         try {
-            while (true) {
-                for (Endpoint controller : controllers) {
-                    long startNanos = System.nanoTime();
-                    lose(visit(controller, holder));
-                    if (System.nanoTime() - startNanos > LONGEST_PAUSE.toNanos()) backoff.reset();
-                }
-                if (outage().code() == Code.ACCESS_DENIED) Backoff.sleep(PAUSE_WHEN_EXPELLED);
+            Backoff backoff = newBackoff();
+            long lastNanos = System.nanoTime();
+            while (awaitNeed(address)) {
+                Refusal why = visit(address, hello, holder);
+                note(address, why);
+                if (System.nanoTime() - lastNanos > LONGEST_PAUSE.toNanos()) backoff = newBackoff();
+                if (why.code() == Code.ACCESS_DENIED) Backoff.sleep(PAUSE_WHEN_EXPELLED);
                 else backoff.pause();
+                lastNanos = System.nanoTime();
             }
         } catch (ClusterStopping _) {
             LOG.log(Level.DEBUG, "The link to the controller is closed.");
         }
     }
 
+    private Backoff newBackoff() {
+        return new Backoff(FIRST_PAUSE, isOneOfSeveral() ? LONGEST_PAUSE_AMONG_SEVERAL : LONGEST_PAUSE);
+    }
+
+    private boolean isOneOfSeveral() {
+        return addresses.all().size() > 1;
+    }
+
+    /** False once the address is no longer a controller's. */
+    private synchronized boolean awaitNeed(Endpoint address) {
+        while (!isNeeded()) pause(WATCH_INTERVAL);
+        if (addresses.all().contains(address)) return true;
+        keepers.remove(address);
+        failures.remove(address);
+        return false;
+    }
+
+    private synchronized boolean isNeeded() {
+        return connection == null || connection.isQuiet();
+    }
+
     /** Returns why there is no connection, or no longer. */
-    private Refusal visit(Endpoint controller, Holder holder) {
-        try (Connection made = transport.dial(controller, trust)) {
-            introduce(made, holder);
-            gain(controller, made);
-            holder.hold(made, epoch());
+    private Refusal visit(Endpoint address, Hello hello, Holder holder) {
+        try (Connection made = dial(address)) {
+            // It may be another name of the leader, which would take this connection in place of the one that works.
+            if (!isNeeded()) throw new LinkLost("another has answered");
+            Hello.Welcome welcome = introduce(made, hello, holder);
+            if (welcome.epoch() == Hello.Welcome.STANDING_BY) {
+                addresses.add(welcome.controllers());
+                start(hello, holder);
+                throw new LinkLost("it stands by, and none leads yet");
+            }
+            if (welcome.lease() != null) identity.renew(welcome.lease());
+            gain(made, welcome.epoch());
+            try {
+                synchronized (holding) {
+                    holder.hold(made, welcome.epoch(), controllers -> {
+                        addresses.replace(controllers);
+                        start(hello, holder);
+                    });
+                }
+            } finally {
+                lose(made);
+            }
             throw new LinkLost("it hung up");
         } catch (LinkLost lost) {
-            return unreachable(controller, lost);
+            return unreachable(address, lost);
         } catch (Refused refused) {
             return refused.refusal();
         } catch (ClusterStopping stopping) {
             throw stopping;
         } catch (RuntimeException bug) {
             LOG.log(Level.ERROR, "The link to the controller failed", bug);
-            return unreachable(controller, new LinkLost("this daemon's log names a fault"));
+            return unreachable(address, new LinkLost("this daemon's log names a fault"));
         }
     }
 
-    private void introduce(Connection made, Holder holder) {
-        Hello.Welcome welcome;
+    /** A former controller's address may have gone to another cluster, which must not end the search. */
+    private Connection dial(Endpoint address) {
+        try {
+            return transport.dial(address, trust);
+        } catch (Refused stranger) {
+            if (!isOneOfSeveral()) throw stranger;
+            throw new Refused(
+                    Code.UNREACHABLE,
+                    address + ": " + stranger.refusal().cause(),
+                    stranger.refusal().remedy());
+        }
+    }
+
+    private static Hello.Welcome introduce(Connection made, Hello hello, Holder holder) {
         try (Pipe pipe = made.open()) {
-            pipe.send(Messages.HELLO, new Hello.Return());
-            welcome = pipe.awaitAnswer(Messages.WELCOME, Messages.MAX_SMALL_BYTES);
+            pipe.send(Messages.HELLO, hello);
+            return pipe.awaitAnswer(Messages.WELCOME, Messages.MAX_SMALL_BYTES);
         } catch (Refused refused) {
             if (refused.code() == Code.ACCESS_DENIED) holder.expelled();
             throw refused;
         }
-        if (!fence.admits(welcome.epoch())) {
+    }
+
+    private synchronized void gain(Connection made, long epoch) {
+        if (!fence.admits(epoch)) {
             throw new Refused(
                     Code.UNREACHABLE,
                     "The controller at %s has epoch %d, and this machine has obeyed one of epoch %d."
-                            .formatted(made.peer(), welcome.epoch(), epoch()),
-                    "If its state was restored on purpose, restart this machine's daemon.");
+                            .formatted(made.peer(), epoch, epoch()),
+                    "If its state was put back on purpose, restart this machine's daemon.");
         }
-        if (welcome.lease() != null) identity.renew(welcome.lease());
-    }
-
-    private synchronized void gain(Endpoint controller, Connection made) {
-        LOG.log(Level.INFO, "Connected to the controller at " + controller + ".");
+        LOG.log(Level.INFO, "Connected to the controller at " + made.peer() + ".");
+        if (connection != null) connection.close();
         connection = made;
-        outage = unreachable(controller, new LinkLost("it hung up"));
+        failures.clear();
         notifyAll();
     }
 
-    private synchronized void lose(Refusal why) {
-        if (closed) throw new ClusterStopping();
-        if (connection != null || !why.equals(outage)) LOG.log(Level.WARNING, why.explanation());
-        connection = null;
-        outage = why;
+    private synchronized void lose(Connection made) {
+        if (made.equals(connection)) connection = null;
         notifyAll();
+    }
+
+    private synchronized void note(Endpoint address, Refusal why) {
+        if (closed) throw new ClusterStopping();
+        if (connection != null) return;
+        if (!why.equals(failures.put(address, why))) LOG.log(Level.WARNING, why.explanation());
+        notifyAll();
+    }
+
+    private void pause(Duration longest) {
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, longest.toNanos());
+        } catch (InterruptedException stopping) {
+            throw Backoff.interrupted();
+        }
     }
 }

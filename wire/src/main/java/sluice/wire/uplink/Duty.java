@@ -7,15 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sluice.api.ClusterStopping;
 import sluice.model.blob.BlobId;
 import sluice.model.node.NodeOrder;
-import sluice.model.node.NodeReport;
 import sluice.model.step.StopCause;
 import sluice.model.text.Bytes;
 import sluice.wire.codec.Malformed;
 import sluice.wire.link.Connection;
+import sluice.wire.link.Endpoint;
 import sluice.wire.link.LinkLost;
 import sluice.wire.link.Pipe;
 import sluice.wire.protocol.Messages;
@@ -34,10 +35,10 @@ public record Duty(Identity identity, Peers peers, InstantSource clock, Duty.@Nu
         implements ControllerLink.Holder {
     private static final System.Logger LOG = System.getLogger(Duty.class.getName());
 
-    public record Compute(String name, NodeSide side, Reporter reporter, AgentPort port) {}
+    public record Compute(NodeSide side, Reporter reporter, AgentPort port) {}
 
     @Override
-    public void hold(Connection connection, long epoch) {
+    public void hold(Connection connection, long epoch, Consumer<List<Endpoint>> onControllers) {
         Pipe parcels = connection.open();
         parcels.send(
                 Messages.REQUEST,
@@ -47,11 +48,12 @@ public record Duty(Identity identity, Peers peers, InstantSource clock, Duty.@Nu
                 connection,
                 () -> pulse.beatUntilLost(() -> compute == null
                         ? Optional.empty()
-                        : compute.side().agent().vitals(compute.name())));
+                        : compute.side().agent().vitals(compute.side().name())));
         Map<BlobId, Bytes> blobs = Map.of();
         for (boolean first = true; ; first = false) {
             Parcel parcel = parcels.awaitAnswer(Messages.PARCEL, Messages.MAX_RESULT_BYTES);
             if (parcel.epoch() != epoch) throw new Malformed("a parcel is of epoch " + parcel.epoch());
+            if (parcel.controllers() != null) onControllers.accept(parcel.controllers());
             if (parcel.revoked() != null) peers.distrust(parcel.revoked());
             if (parcel.config() != null) pulse.pace(parcel.config().liveness());
             if (compute == null) continue;
@@ -66,9 +68,9 @@ public record Duty(Identity identity, Peers peers, InstantSource clock, Duty.@Nu
     public void expelled() {
         peers.closeAll();
         if (compute == null) return;
-        NodeReport.Inventory inventory = compute.side().inventory().get();
-        List<NodeOrder> stops = inventory.live().stream()
-                .<NodeOrder>map(step -> new NodeOrder.Stop(inventory.node(), step, StopCause.ABANDONED))
+        List<NodeOrder> stops = compute.side().inventories().get().stream()
+                .<NodeOrder>flatMap(inventory -> inventory.live().stream()
+                        .map(step -> new NodeOrder.Stop(inventory.node(), step, StopCause.ABANDONED)))
                 .toList();
         compute.side().agent().deliver(stops, _ -> Bytes.EMPTY);
     }
@@ -91,7 +93,7 @@ public record Duty(Identity identity, Peers peers, InstantSource clock, Duty.@Nu
         alongside(
                 connection,
                 () -> compute.reporter()
-                        .sendUntilLost(pipe, epoch, compute.side().inventory()));
+                        .sendUntilLost(pipe, epoch, compute.side().inventories()));
     }
 
     private static void alongside(Connection connection, Runnable work) {

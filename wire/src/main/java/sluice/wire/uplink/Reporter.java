@@ -35,7 +35,7 @@ public final class Reporter {
         notifyAll();
     }
 
-    void sendUntilLost(Pipe pipe, long epoch, Supplier<NodeReport.Inventory> inventory) {
+    void sendUntilLost(Pipe pipe, long epoch, Supplier<List<NodeReport.Inventory>> inventories) {
         pipe.onEnd(this::wake);
         pipe.send(Messages.REQUEST, new Request.Report());
         for (boolean first = true; ; first = false) {
@@ -51,7 +51,7 @@ public final class Reporter {
             }
             var batch = new ArrayList<>(taken);
             // Taken after the ends were dropped, so it has them all.
-            if (withInventory) batch.addFirst(inventory.get());
+            if (withInventory) batch.addAll(0, inventories.get());
             pipe.send(Messages.REPORTS, new Reports(epoch, batch));
             pipe.awaitAnswer(Messages.FLAG, Messages.MAX_SMALL_BYTES);
             synchronized (this) {
