@@ -24,7 +24,7 @@ import sluice.wire.Joining;
 
 /**
  * {@code sluice join}: gets this machine a lease, starts its daemon, and returns once it can run jobs. The token is used
- * here, so the daemon never has it. A token that is refused changes nothing, and any other failure leaves no daemon.
+ * here, so the daemon never has it. A token that is refused changes nothing, and a failure leaves no new daemon.
  */
 public final class Join {
     private static final Duration LINK_PATIENCE = Duration.ofSeconds(20);
@@ -50,12 +50,12 @@ public final class Join {
             if (!sameLine) {
                 enrol(before, running);
             } else if (running.isPresent()) {
-                return announce("This machine has already joined: ", running.get());
+                return announce(running.get(), true);
             }
             Build installed = build.installIn(home);
             if (options.foreground()) return DaemonProcess.RUN_IN_FOREGROUND;
             Optional<DaemonFacts> started = daemon.start(installed, List.of());
-            return started.isEmpty() ? 1 : announce("Sluice is up: ", started.get());
+            return started.isEmpty() ? 1 : announce(started.get(), false);
         }
     }
 
@@ -119,16 +119,17 @@ public final class Join {
                 }));
     }
 
-    private int announce(String words, DaemonFacts first) throws IOException {
+    /** A daemon that was running, and is only cut off, is left to keep trying. */
+    private int announce(DaemonFacts first, boolean wasRunning) throws IOException {
         DaemonFacts facts = first;
         var deadline = new Deadline(LINK_PATIENCE);
         while (!facts.link().trouble().isEmpty() && !facts.link().refused() && deadline.pause())
             facts = DaemonFacts.ask(home).orElse(facts);
         if (!facts.link().trouble().isEmpty()) {
-            daemon.stop();
+            if (!wasRunning || facts.link().refused()) daemon.stop();
             throw new Refused(Code.BAD_VALUE, facts.link().trouble(), "");
         }
-        System.out.println(words + facts.summary());
+        System.out.println((wasRunning ? "Sluice is already up: " : "Sluice is up: ") + facts.summary());
         return 0;
     }
 }

@@ -10,6 +10,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
+import sluice.api.ClusterStopping;
 import sluice.api.NodeView;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
@@ -89,7 +90,11 @@ final class JoinedMachine implements Station {
     }
 
     private void keepAwaitingService() {
-        while (!awaitService()) LockSupport.parkNanos(RETRY_PAUSE.toNanos());
+        try {
+            while (!awaitService()) LockSupport.parkNanos(RETRY_PAUSE.toNanos());
+        } catch (ClusterStopping _) {
+            // The daemon ends before it has ever reached its controller.
+        }
     }
 
     private List<NodeView> nodesSeenBy(User user) {

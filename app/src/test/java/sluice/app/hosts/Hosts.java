@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -87,6 +88,10 @@ final class Hosts implements BeforeAllCallback, BeforeEachCallback, AfterEachCal
                 + " ip link add type bridge; ip link add type veth'";
         assumeTrue(sandbox.run(probe).status() == 0, "needs root, with the right to make namespaces and bridges");
         assumeTrue(Runtime.getRuntime().availableProcessors() > 1, "needs two CPUs, for two jobs on a node");
+        assumeFalse(
+                Stream.of(Sandbox.DIST, sandbox.root(), Path.of(System.getProperty("java.home")))
+                        .anyMatch(path -> path.startsWith("/var/lib") || path.startsWith("/run")),
+                "the hosts have a /var/lib and a /run of their own, which would hide this build");
         sandbox.export("SOURCES", SOURCES.toString());
         sandbox.export("PATH", Sandbox.DIST + "/bin:" + System.getenv("PATH"));
         sandbox.export("SLUICE_JAVA_OPTIONS", "-Dsluice.warmUpRounds=0");
