@@ -113,12 +113,13 @@ public final class Placement {
 
         private @Nullable List<NodeShare> among(NodeGroup nodes, List<Constraint.Quota> quotas) {
             var offers = new Offers(table, nodes, supply, sized, need);
-            if (!offers.mayNumber(sized.fewestNodes(nodes))) return null;
+            int fewest = sized.fewestNodes(nodes);
+            if (fewest > 1 && !offers.mayNumber(fewest)) return null;
             List<Offer> required = offers.required();
             if (required == null) return null;
             var gathering = new Gathering(sized, required, quotas);
             boolean single = sized.maxNodes() == 1 || nodes.size() == 1;
-            if (single || (sized.fewestNodes(nodes) == 1 && !sized.greedy())) {
+            if (single || (fewest == 1 && !sized.greedy())) {
                 List<NodeShare> shares = alone(gathering, single ? offers : offersToHoldAll(nodes));
                 if (shares != null || single) return shares;
             }

@@ -13,13 +13,28 @@ final class Bounds {
 
     private final long[] ofNode;
     private final long[] ofBlock;
-    /** The question: how much a node must have free. */
+    /** The question: how much a node must have free, */
     final long[] need;
+    /** and for how long. */
+    final long length;
 
+    private long leastOfTheRest;
     long gainsSeen;
+    /** How often a node met the question and was of no use to the job. */
+    long misled;
 
-    Bounds(int nodes, long[] need) {
+    /** For a question that asks for no less than the other's. */
+    Bounds(Bounds coarser, long[] need, long length) {
         this.need = need;
+        this.length = length;
+        ofNode = coarser.ofNode.clone();
+        ofBlock = coarser.ofBlock.clone();
+        gainsSeen = coarser.gainsSeen;
+    }
+
+    Bounds(int nodes, long[] need, long length) {
+        this.need = need;
+        this.length = length;
         ofNode = new long[nodes];
         ofBlock = new long[Math.ceilDiv(nodes, NodeGroup.BLOCK)];
         Arrays.fill(ofNode, UNKNOWN);
@@ -50,6 +65,26 @@ final class Bounds {
         for (long rest = among; rest != 0; rest &= rest - 1)
             if (ofNode[block * NodeGroup.BLOCK + Long.numberOfTrailingZeros(rest)] <= limit) nodes |= rest & -rest;
         return nodes;
+    }
+
+    /** As {@link #atMost} for a whole block, and notes {@link #leastOfTheRest}. Searches spend much of their time here. */
+    long divide(int block, long limit) {
+        long[] all = ofNode;
+        int end = Math.min(all.length, (block + 1) * NodeGroup.BLOCK);
+        long nodes = 0;
+        long least = Profile.NEVER;
+        for (int position = block * NodeGroup.BLOCK; position < end; position++) {
+            long bound = all[position];
+            if (bound >= least) continue;
+            if (bound <= limit) nodes |= 1L << position;
+            else least = bound;
+        }
+        leastOfTheRest = least;
+        return nodes;
+    }
+
+    long leastOfTheRest() {
+        return leastOfTheRest;
     }
 
     /** To no more than the least bound of the block's nodes that the question is about. */

@@ -1,6 +1,6 @@
 package sluice.core.plan;
 
-/** Counts work, so that a budget needs no clock. A unit takes about 0.1 microseconds. */
+/** Counts work, so that a budget needs no clock. A unit takes a fraction of a microsecond. */
 final class Meter {
     /** A look at one node. */
     static final int NODE = 4;

@@ -24,7 +24,6 @@ final class Occupancy {
     private final Timeline[] timelines;
     private final List<List<Resident>> residents = new ArrayList<>();
     private IdMap<Node> nodes = IdMap.empty();
-    private long serviceChanges;
 
     /** A job's licences are kept with its first node. */
     @SuppressWarnings("ReferenceEquality") // Comparing whole shares would cost more than housing a tenant anew.
@@ -51,11 +50,6 @@ final class Occupancy {
         return timelines[position];
     }
 
-    /** Counts the times that a node has entered or left service. */
-    long serviceChanges() {
-        return serviceChanges;
-    }
-
     void follow(Snapshot cluster) {
         cluster.nodes().forEachChangedSince(nodes, node -> update(node, cluster));
         nodes = cluster.nodes();
@@ -75,7 +69,6 @@ final class Occupancy {
             else evict(timeline, resident);
         }
         boolean serviceChanged = node.takesJobs() != free.isInService(position);
-        if (serviceChanged) serviceChanges++;
         if (serviceChanged || kept < present.size()) hints.gained(position);
         present.subList(kept, present.size()).clear();
         for (int i = kept; i < tenants.size(); i++) present.add(house(position, tenants.get(i), cluster));

@@ -3,10 +3,8 @@ package sluice.core.plan;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +12,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import sluice.core.placement.Devices;
-import sluice.core.placement.NodeGroup;
 import sluice.core.placement.NodeTable;
 import sluice.core.placement.Room;
 import sluice.core.state.Node;
@@ -24,7 +21,6 @@ import sluice.model.job.JobId;
 import sluice.model.resource.Allocation;
 import sluice.model.resource.NodeShare;
 import sluice.model.resource.Resources;
-import sluice.model.time.TimeLimit;
 
 /**
  * The cluster's future: running jobs stay until their limits, and waiting jobs hold bookings. A job fits only in room
@@ -35,10 +31,9 @@ public final class Plan {
     private static final int FEW_NODES = 8;
 
     private final Occupancy occupancy;
-    private final Sweep.Scratch scratch;
+    private final Search search;
     private final Meter meter = new Meter();
     private final Deque<Integer> bookedNodes = new ArrayDeque<>();
-    private final IdentityHashMap<Collection<String>, NodeGroup> groups = new IdentityHashMap<>();
     private final Map<String, Instant> closedUntil = new HashMap<>();
     private Snapshot cluster;
     private Instant now;
@@ -46,7 +41,7 @@ public final class Plan {
 
     public Plan(NodeTable table, Snapshot cluster, Instant now) {
         occupancy = new Occupancy(table);
-        scratch = new Sweep.Scratch(table);
+        search = new Search(occupancy, meter);
         this.cluster = cluster;
         this.now = now;
         nowMillis = now.toEpochMilli();
@@ -65,7 +60,7 @@ public final class Plan {
         return now;
     }
 
-    /** The work done so far, in units of about 0.1 microseconds. */
+    /** The work done so far, in units of a fraction of a microsecond. */
     public long work() {
         return meter.units();
     }
@@ -86,11 +81,6 @@ public final class Plan {
         return cpus <= lasting;
     }
 
-    /** While it stands still, a job that the nodes in service could never hold stays so. */
-    public long serviceChanges() {
-        return occupancy.serviceChanges();
-    }
-
     /** Moves on to a later state with the same configuration. The bookings stay. */
     public void follow(Snapshot later, Instant laterNow) {
         cluster = later;
@@ -106,12 +96,7 @@ public final class Plan {
         if (request.terms().notBefore().isAfter(now) || (startBefore != null && !startBefore.isAfter(now))) return null;
         for (Request.Option option : request.options()) {
             if (opens(option).isAfter(now)) continue;
-            Scope scope = scope(request, option);
-            TimeLimit limit = request.limit(option.placement().partition(), now);
-            Slot slot = fitNow(request, scope, limit);
-            TimeLimit least = request.job().spec().timing().leastLimit();
-            if (slot == null && least != null && least.compareTo(limit) < 0)
-                slot = longestFit(request, scope, least, limit);
+            Slot slot = search.fitNow(request, option, now, !bookedNodes.isEmpty() && table().size() > FEW_NODES);
             if (slot != null) return slot;
         }
         return null;
@@ -119,15 +104,13 @@ public final class Plan {
 
     /** Null if the nodes that are in service could never hold it. */
     public @Nullable Slot earliest(Request request, Instant notBefore) {
-        Instant from = latest(latest(now, notBefore), request.terms().notBefore());
+        Instant from =
+                Search.latest(Search.latest(now, notBefore), request.terms().notBefore());
         Instant startBefore = request.terms().startBefore();
         long before = startBefore == null ? Profile.NEVER : startBefore.toEpochMilli();
         Slot best = null;
         for (Request.Option option : request.options()) {
-            Instant start = latest(from, opens(option));
-            Instant relents = request.insistsUntil(cluster.config(), now);
-            Slot slot = earliest(request, option, start, Math.min(before, relents.toEpochMilli()));
-            if (slot == null) slot = earliest(request, option, latest(start, relents), before);
+            Slot slot = search.earliest(request, option, now, Search.latest(from, opens(option)), before);
             if (slot == null) continue;
             best = slot;
             before = slot.start().toEpochMilli();
@@ -170,7 +153,7 @@ public final class Plan {
 
     /** Lets nothing more start in a partition before this moment: a line without backfill. */
     public void closeUntil(String partition, Instant moment) {
-        closedUntil.merge(partition, moment, Plan::latest);
+        closedUntil.merge(partition, moment, Search::latest);
     }
 
     public void clearBookings() {
@@ -179,8 +162,8 @@ public final class Plan {
             occupancy.hints.gained(position);
         }
         occupancy.licences.timeline.clearBookings();
+        occupancy.hints.beginAnew();
         closedUntil.clear();
-        groups.clear();
     }
 
     /** The allocation with its GPUs numbered, for a job that starts now. */
@@ -222,51 +205,6 @@ public final class Plan {
         return List.copyOf(ids);
     }
 
-    private @Nullable Slot fitNow(Request request, Scope scope, TimeLimit limit) {
-        long end = scope.now + Request.millis(limit);
-        if (!occupancy.licences.areFree(request, scope.now, scope.now, end)) return null;
-        boolean hinted = !bookedNodes.isEmpty() && table().size() > FEW_NODES;
-        int switches = request.mostSwitches(cluster.config(), now, now);
-        Allocation found = occupancy.free.hasSleepers()
-                ? scope.placement.find(new PresentSupply(scope, end, true, hinted, meter), switches)
-                : null;
-        if (found == null) found = scope.placement.find(new PresentSupply(scope, end, false, hinted, meter), switches);
-        return found == null ? null : slot(now, found, limit);
-    }
-
-    private @Nullable Slot longestFit(Request request, Scope scope, TimeLimit least, TimeLimit tooLong) {
-        Slot best = fitNow(request, scope, least);
-        for (int over = tooLong.minutes(); best != null && over - best.limit().minutes() > 1; ) {
-            int middle = (best.limit().minutes() + over) >>> 1;
-            Slot slot = fitNow(request, scope, new TimeLimit(middle));
-            if (slot == null) over = middle;
-            else best = slot;
-        }
-        return best;
-    }
-
-    /** Nodes and licences take turns at putting the start off, until they agree. */
-    private @Nullable Slot earliest(Request request, Request.Option option, Instant from, long before) {
-        if (from.toEpochMilli() >= before) return null;
-        int switches = request.mostSwitches(cluster.config(), now, from);
-        Scope scope = scope(request, option);
-        long length = Request.millis(request.limit(option.placement().partition(), from));
-        long start = occupancy.licences.earliest(request, scope.now, from.toEpochMilli(), length);
-        while (start < before) {
-            Sweep.Found found = new Sweep(scope, length, scratch, meter).earliest(start, before, switches);
-            if (found == null) return null;
-            start = occupancy.licences.earliest(request, scope.now, found.start(), length);
-            if (start > found.start()) continue;
-            Instant at = latest(from, Instant.ofEpochMilli(start));
-            return slot(at, found.allocation(), request.limit(option.placement().partition(), at));
-        }
-        return null;
-    }
-
-    private Scope scope(Request request, Request.Option option) {
-        return new Scope(occupancy, request, option, nowMillis, names -> groups.computeIfAbsent(names, table()::group));
-    }
-
     private Instant opens(Request.Option option) {
         return closedUntil.getOrDefault(option.placement().partition().name(), now);
     }
@@ -290,13 +228,5 @@ public final class Plan {
                                 each.until())
                         : each)
                 .toList());
-    }
-
-    private static Slot slot(Instant start, Allocation allocation, TimeLimit limit) {
-        return new Slot(start, start.plusMillis(Request.millis(limit)), allocation, limit);
-    }
-
-    private static Instant latest(Instant one, Instant other) {
-        return other.isAfter(one) ? other : one;
     }
 }

@@ -26,7 +26,6 @@ final class Sweep implements Supply {
     private final Scratch scratch;
     private final Meter meter;
     private final long length;
-    private final long roundedLength;
     private final long[] need;
     private final Bounds bounds;
     private final Tally tally;
@@ -55,7 +54,6 @@ final class Sweep implements Supply {
     Sweep(Scope scope, long length, Scratch scratch, Meter meter) {
         this.scope = scope;
         this.length = length;
-        roundedLength = Hints.rounded(length);
         this.scratch = scratch;
         this.meter = meter;
         need = Room.quantities(scope.placement.need());
@@ -144,19 +142,22 @@ final class Sweep implements Supply {
         meter.add(Meter.NODE);
         long members = scope.placement.group().block(block) & scope.occupancy.free.inService(block);
         long unseen = scope.usable(block) & ~scratch.seen[block];
-        long leastOfAll = Profile.NEVER;
-        long leastUnseen = Profile.NEVER;
+        long due = bounds.divide(block, moment);
+        long leastUnseen = bounds.leastOfTheRest();
+        long leastOfAll = leastUnseen;
         boolean enough = false;
-        int position = block * NodeGroup.BLOCK;
-        for (long bit = 1; bit != 0 && (members & -bit) != 0; bit <<= 1, position++) {
-            if ((members & bit) == 0) continue;
+        for (; due != 0; due &= due - 1) {
+            long bit = due & -due;
+            int position = block * NodeGroup.BLOCK + Long.numberOfTrailingZeros(due);
+            if ((members & bit) == 0) bounds.raise(position, Profile.NEVER);
             long bound = bounds.ofNode(position);
             if ((unseen & bit) != 0) {
-                if (bound <= moment && !enough) bound = refresh(position, bound);
+                if (!enough) bound = refresh(position, bound);
                 if (bound <= moment && !enough) {
                     scratch.seen[block] |= bit;
                     scratch.offers[position] = null;
                     look(position);
+                    if (scratch.offers[position] == null) bounds.misled++;
                     enough = tally.isEnough();
                 } else if (bound < leastUnseen) {
                     leastUnseen = bound;
@@ -165,13 +166,13 @@ final class Sweep implements Supply {
             if (bound < leastOfAll) leastOfAll = bound;
         }
         bounds.raiseBlock(block, leastOfAll);
-        schedule(block, Math.max(moment, leastUnseen));
+        schedule(block, (unseen & ~scratch.seen[block]) == 0 ? Profile.NEVER : Math.max(moment, leastUnseen));
     }
 
     /** The true answer to the rounded question, which is no earlier than the old bound. */
     private long refresh(int position, long bound) {
         meter.add(Meter.NODE / 2);
-        long exact = scope.profile(position).earliest(Math.max(bound, scope.now), roundedLength, bounds.need);
+        long exact = scope.profile(position).earliest(Math.max(bound, scope.now), bounds.length, bounds.need);
         bounds.raise(position, exact);
         return exact;
     }

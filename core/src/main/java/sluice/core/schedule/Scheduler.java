@@ -17,10 +17,10 @@ import sluice.core.state.Turn;
  */
 public final class Scheduler {
     /** In the units of {@link Plan#work}: some milliseconds. */
-    private static final long BUDGET = 50_000;
+    private static final long BUDGET = 30_000;
 
     private static final long BUDGET_AT_REST = 5_000;
-    private static final long REST_NANOS_PER_UNIT = 400;
+    private static final long REST_NANOS_PER_UNIT = 800;
     private static final Duration MAX_REST = Duration.ofMillis(900);
 
     private @Nullable Plan plan;

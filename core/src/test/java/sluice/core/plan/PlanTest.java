@@ -91,7 +91,7 @@ class PlanTest {
         Instant closes = now.plus(Duration.ofMinutes(random.nextInt(60)));
         var closure =
                 new Calendar.Closure("r", Set.of("a1", "b2", "g1"), List.of(), closes, closes.plusSeconds(1800), false);
-        for (int i = 0; i < 40; i++) {
+        for (int i = 0; i < 60; i++) {
             Job job = cluster.jobs().iterator().next().withSpec(spec(random));
             var placement =
                     new Placement(job.spec().resources(), CONFIG.partitions().getFirst(), table);

@@ -187,13 +187,13 @@ class BackfillTest {
         JobId last = story.submit(spec(Resources.NONE, 5));
         story.exit(gate, 0);
         assertEquals(JobState.PENDING, story.state(last), "one turn was enough, so this test shows nothing");
-        for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < 8; round++) {
             story.now = story.now.plusSeconds(1);
             story.control(Story.ADA, Integer.toString(gate.value() + 1 + round), new Action.Cancel(false));
         }
         assertEquals(JobState.RUNNING, story.state(last));
         story.exit(last, 0);
-        for (int round = 0; round < 6; round++) story.pass(Duration.ofSeconds(1));
+        for (int round = 0; round < 16; round++) story.pass(Duration.ofSeconds(1));
         assertEquals(story.job(1).limitFalls(), story.nextDue());
     }
 }
