@@ -81,6 +81,12 @@ public interface Cluster {
     /** For each partition of each job that waits only for its turn, by id. */
     List<PriorityParts> priorities();
 
+    /** What sdiag shows. Under PrivateData=users, a user sees no other's requests. */
+    Statistics statistics();
+
+    /** For administrators. */
+    void resetStatistics();
+
     /** In the configuration's order. */
     List<NodeView> nodes();
 

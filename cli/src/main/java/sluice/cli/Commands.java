@@ -24,6 +24,7 @@ import sluice.cli.sbatch.Sbatch;
 import sluice.cli.sbcast.Sbcast;
 import sluice.cli.scancel.Scancel;
 import sluice.cli.scontrol.Scontrol;
+import sluice.cli.sdiag.Sdiag;
 import sluice.cli.seff.Seff;
 import sluice.cli.sinfo.Sinfo;
 import sluice.cli.sprio.Sprio;
@@ -64,6 +65,7 @@ public final class Commands {
         // The queue and the nodes.
         BY_NAME.put("squeue", Squeue::new);
         BY_NAME.put("sinfo", Sinfo::new);
+        BY_NAME.put("sdiag", Sdiag::new);
 
         // Accounting.
         BY_NAME.put("sacct", Sacct::new);

@@ -59,6 +59,7 @@ public final class Controller implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Controller.class.getName());
 
     private final InstantSource clock = InstantSource.system();
+    private final Activity activity = new Activity(clock);
     private final Watchers watchers = new Watchers();
     private final Attendance attendance = new Attendance();
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
@@ -83,6 +84,7 @@ public final class Controller implements AutoCloseable {
         contents = new RecentContent(history);
 
         var writer = new Writer(config, journal, this::committed, WriterLoop.now(clock));
+        writer.timeWith(activity);
         view = writer.loaded();
         epoch = beginEpoch(view.cluster(), journal);
         startedWith = config;
@@ -92,7 +94,15 @@ public final class Controller implements AutoCloseable {
         hooks = new ControllerHooks(() -> view.cluster(), loop::observe);
         nodeWatch = new NodeWatch(nodes, () -> view.cluster(), loop::observe);
         services = new Session.Services(
-                loop, new Reads(() -> view, history, clock), contents, watchers, attendance, rereading, nodes, users);
+                loop,
+                new Reads(() -> view, history, activity, clock),
+                activity,
+                contents,
+                watchers,
+                attendance,
+                rereading,
+                nodes,
+                users);
         Snapshot loaded = view.cluster();
         loaded.jobs().forEach(attendance::track);
         loaded.steps()
@@ -223,6 +233,7 @@ public final class Controller implements AutoCloseable {
     private void committed(View next, Decision decision) {
         Snapshot before = view.cluster();
         view = next;
+        activity.committed(before, decision.events());
         nodeWatch.configure(before, next.cluster());
         for (Event event : decision.events()) {
             switch (event) {

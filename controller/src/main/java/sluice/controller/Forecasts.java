@@ -18,6 +18,7 @@ final class Forecasts {
 
     private static final int KEPT_FOR_COSTS = 10;
 
+    private final Activity activity;
     private final InstantSource clock;
     private final ReentrantLock making = new ReentrantLock();
     private volatile @Nullable Made latest;
@@ -30,7 +31,8 @@ final class Forecasts {
         }
     }
 
-    Forecasts(InstantSource clock) {
+    Forecasts(Activity activity, InstantSource clock) {
+        this.activity = activity;
         this.clock = clock;
     }
 
@@ -54,6 +56,7 @@ final class Forecasts {
                 forecast.size(),
                 Math.max(view.cluster().nodes().size(), view.cluster().jobs().size()));
         Duration cost = Duration.between(began, clock.instant());
+        activity.planned(forecast.size(), cost.toNanos() / 1_000);
         return new Made(view, forecast, size >= LARGE, now, cost.multipliedBy(1 + KEPT_FOR_COSTS));
     }
 }

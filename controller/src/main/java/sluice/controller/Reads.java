@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -20,6 +21,7 @@ import sluice.api.Nodes;
 import sluice.core.explain.Diagnosing;
 import sluice.core.priority.Ranks;
 import sluice.core.reservation.Calendar;
+import sluice.core.schedule.Forecast;
 import sluice.core.schedule.Verdict;
 import sluice.core.schedule.View;
 import sluice.core.state.Node;
@@ -47,11 +49,11 @@ final class Reads {
     private volatile Ranks shownRanks = Ranks.ARRIVAL;
     private final Forecasts forecasts;
 
-    Reads(Supplier<View> views, History history, InstantSource clock) {
+    Reads(Supplier<View> views, History history, Activity activity, InstantSource clock) {
         this.views = views;
         this.history = history;
         this.clock = clock;
-        forecasts = new Forecasts(clock);
+        forecasts = new Forecasts(activity, clock);
     }
 
     Snapshot cluster() {
@@ -177,8 +179,10 @@ final class Reads {
     private Function<Job, JobView> describer(View view) {
         Instant now = clock.instant();
         Ranks ranks = ranks(view, now);
+        var forecast = new AtomicReference<Forecast>(); // One for the whole listing, however long that takes.
+        Supplier<Forecast> once = () -> forecast.updateAndGet(made -> made != null ? made : forecasts.of(view, now));
         return job -> {
-            Verdict verdict = view.explain(job, now, () -> forecasts.of(view, now));
+            Verdict verdict = view.explain(job, now, once);
             return new JobView(job, verdict.reason(), ranks.shown(job), verdict.start(), verdict.nodes());
         };
     }

@@ -6,16 +6,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
 import sluice.api.NodeView;
 import sluice.api.Nodes;
+import sluice.api.Statistics;
 import sluice.api.StepAccess;
 import sluice.api.StepChannel;
 import sluice.api.Users;
 import sluice.api.mpi.MpiChannel;
+import sluice.core.lifecycle.Refusals;
 import sluice.model.account.AccountRecords;
 import sluice.model.account.Load;
 import sluice.model.account.PriorityParts;
@@ -51,6 +54,7 @@ final class Session implements Cluster {
     record Services(
             WriterLoop writer,
             Reads reads,
+            Activity activity,
             Nodes.Blobs contents,
             Watchers watchers,
             Attendance attendance,
@@ -81,8 +85,12 @@ final class Session implements Cluster {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // The core gives each command the reply that its type names.
     public <R extends Reply> R execute(String key, Command<R> command) {
+        return counted(RequestType.of(command), () -> change(key, command));
+    }
+
+    @SuppressWarnings("unchecked") // The core gives each command the reply that its type names.
+    private <R extends Reply> R change(String key, Command<R> command) {
         Caller caller = Authorisation.check(visitor, command);
         // With the uid in it, nobody can be given another's reply; with the type, a reused key cannot confuse two
         // commands.
@@ -101,7 +109,9 @@ final class Session implements Cluster {
 
     @Override
     public List<JobView> queue() {
-        return clearance.privacy().of(services.reads().queue());
+        return counted(
+                RequestType.JOB_INFO,
+                () -> clearance.privacy().of(services.reads().queue()));
     }
 
     @Override
@@ -111,12 +121,16 @@ final class Session implements Cluster {
 
     @Override
     public List<JobView> live(List<JobRef> refs) {
-        return clearance.privacy().of(services.reads().live(refs));
+        return counted(
+                RequestType.JOB_INFO_SINGLE,
+                () -> clearance.privacy().of(services.reads().live(refs)));
     }
 
     @Override
     public List<JobView> find(List<JobRef> refs) {
-        return clearance.privacy().of(services.reads().find(refs));
+        return counted(
+                RequestType.JOB_INFO_SINGLE,
+                () -> clearance.privacy().of(services.reads().find(refs)));
     }
 
     @Override
@@ -142,15 +156,32 @@ final class Session implements Cluster {
     @Override
     public void history(HistoryFilter filter, Consumer<JobRecord> reader) {
         Privacy privacy = clearance.privacy();
-        services.reads().history(filter, record -> {
-            if (privacy.shows(record.view().job())) reader.accept(privacy.of(record));
+        counted(RequestType.JOB_HISTORY, () -> {
+            services.reads().history(filter, record -> {
+                if (privacy.shows(record.view().job())) reader.accept(privacy.of(record));
+            });
+            return true;
         });
     }
 
     @Override
     public List<NodeView> nodes() {
         clearance.checkVisible(Access.Private.NODES);
-        return services.reads().nodes(services.nodes());
+        return counted(RequestType.NODE_INFO, () -> services.reads().nodes(services.nodes()));
+    }
+
+    @Override
+    public Statistics statistics() {
+        Statistics all = services.activity().read(services.reads().cluster());
+        return clearance.hides(Access.Private.USERS)
+                ? all.onlyOf(caller().user().uid())
+                : all;
+    }
+
+    @Override
+    public void resetStatistics() {
+        if (!visitor.vouchedFor().administrator()) throw Refusals.administratorsOnly("reset the statistics");
+        services.activity().reset();
     }
 
     @Override
@@ -261,5 +292,9 @@ final class Session implements Cluster {
         if (id == null)
             throw new Refused(Code.BATCH_ONLY, "Job " + job + " is not a batch job.", "Only sbatch stores a script.");
         return services.contents().content(id);
+    }
+
+    private <T> T counted(RequestType type, Supplier<T> work) {
+        return services.activity().request(type, caller().user(), work);
     }
 }

@@ -2,6 +2,7 @@ package sluice.controller;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.reflect.Proxy;
@@ -14,11 +15,16 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import sluice.api.Cluster;
 import sluice.api.Nodes;
+import sluice.api.Statistics;
 import sluice.controller.writer.Input;
 import sluice.controller.writer.Writer;
+import sluice.model.array.ArraySpec;
 import sluice.model.blob.Blob;
+import sluice.model.command.Action;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
@@ -26,6 +32,7 @@ import sluice.model.config.NodeConfig;
 import sluice.model.dependency.Dependency;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.JobId;
+import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
 import sluice.model.job.JobState;
 import sluice.model.job.Origin;
@@ -105,6 +112,37 @@ class ControllerTest {
         assertEquals(
                 JobState.COMPLETED,
                 store.history().job(FIRST.job()).orElseThrow().state());
+    }
+
+    @Test
+    @Timeout(60)
+    void anOldJobIsPurgedItsIdIsNotGivenAgainAndOnlyAnAdministratorResetsTheCounts() throws InterruptedException {
+        writer.process(List.of(submit("job", ONE_MINUTE)), LONG_AGO);
+        var end = new NodeReport.StepEnded("n1", FIRST, LONG_AGO, ExitStatus.SUCCESS, Usage.NONE, null, null);
+        writer.process(List.of(new Input.Report(end)), LONG_AGO);
+        var nodes = (Nodes)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Nodes.class}, (_, _, _) -> null);
+        ClusterConfig config = CONFIG.withPurgeJobAfter(Duration.ofDays(1));
+        try (var controller = new Controller(config, store.journal(), store.history(), nodes, null)) {
+            controller.report(inventory(List.of()));
+            controller.start();
+            while (store.history().job(FIRST.job()).isPresent()) Thread.onSpinWait();
+            Cluster cluster = controller.session(ADA, "0");
+            var array = new Command.Component(ONE_MINUTE, ArraySpec.parse("1-10"), Dependency.NONE, false);
+            JobId id = cluster.execute("a", new Command.Submit(List.of(array), SCRIPT, SCRIPT, false))
+                    .id();
+            assertEquals(new JobId(2), id);
+            cluster.execute("b", new Command.Control(List.of(JobRef.parse("2_[9-10]")), new Action.Cancel(false)));
+            assertEquals(
+                    new Statistics.Jobs(10, 4, 0, 2, 0, 4, 4),
+                    cluster.statistics().jobs());
+            assertThrows(Refused.class, controller.session(new Caller(ADA.user(), false), "1")::resetStatistics);
+            cluster.resetStatistics();
+            assertEquals(
+                    new Statistics.Jobs(0, 0, 0, 0, 0, 4, 4),
+                    cluster.statistics().jobs());
+            assertEquals(List.of(), cluster.statistics().byType());
+        }
     }
 
     private static NodeReport inventory(List<NodeReport.StepEnded> ended) {

@@ -10,6 +10,7 @@ import sluice.api.JobRecord;
 import sluice.api.JobView;
 import sluice.api.NodeView;
 import sluice.api.SlurmVersion;
+import sluice.api.Statistics;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.Partition;
 import sluice.model.gres.Licence;
@@ -92,6 +93,10 @@ public final class JsonDocument {
                 "jobs",
                 () -> source.accept(
                         record -> json.element(() -> new AccountedJobJson(json, cluster, record, now).write()))));
+    }
+
+    public void statistics(Statistics statistics) {
+        write(json -> json.object("statistics", () -> StatisticsJson.write(json, statistics)));
     }
 
     public void nodes(List<NodeView> nodes) {

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
-import sluice.api.JobView;
+import sluice.api.Statistics;
 import sluice.api.hook.Hook;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
@@ -23,7 +23,6 @@ import sluice.controller.Controller;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.hostlist.HostList;
-import sluice.model.job.JobState;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
@@ -111,19 +110,14 @@ final class LocalCluster implements Station {
     @Override
     public DaemonFacts.State state() {
         Cluster cluster = controller.session(DAEMON, "");
-        long running = 0;
-        long waiting = 0;
-        for (JobView view : cluster.queue()) {
-            if (view.job().state() == JobState.PENDING) waiting += view.job().count();
-            else running++;
-        }
+        Statistics.Jobs jobs = cluster.statistics().jobs();
         Endpoint listen = role.listen();
         return new DaemonFacts.State(
                 source.current().summary(cluster.config().nodes()),
                 source.current().digest(),
                 role.format(),
-                running,
-                waiting,
+                jobs.running(),
+                jobs.pending(),
                 new DaemonFacts.Link(
                         listen == null ? "" : Port.reachable(listen).toString(), "", "", false));
     }

@@ -52,6 +52,14 @@ public final class Writer {
     private @Nullable Core core;
     private boolean recovered;
     private @Nullable Instant retryAt;
+    private @Nullable Stopwatch stopwatch;
+
+    /** For statistics alone: nothing is decided by it. */
+    public interface Stopwatch {
+        long nanos();
+
+        void batch(int inputs, long schedulingNanos, long committingNanos);
+    }
 
     /** Loads the state, and throws {@link StoreException} if it cannot. */
     public Writer(ClusterConfig config, Journal journal, Outlet outlet, Instant now) {
@@ -59,6 +67,10 @@ public final class Writer {
         this.journal = journal;
         this.outlet = outlet;
         core = new Core(config, journal.load(), now);
+    }
+
+    public void timeWith(Stopwatch watch) {
+        stopwatch = watch;
     }
 
     /** The state as it was loaded; for use before the first batch. */
@@ -86,8 +98,11 @@ public final class Writer {
                 batch.decide(live, input);
             }
             deciding = null;
+            long began = nanos();
             batch.add(live.advance(now));
+            long scheduled = nanos();
             journal.commit();
+            if (stopwatch != null) stopwatch.batch(all.size(), scheduled - began, nanos() - scheduled);
         } catch (RuntimeException failure) {
             fail(all, failure instanceof StoreException ? null : deciding, failure, now);
             return;
@@ -100,6 +115,10 @@ public final class Writer {
         outlet.committed(view, batch.decision());
         batch.answer();
         settleDoubts(true);
+    }
+
+    private long nanos() {
+        return stopwatch == null ? 0 : stopwatch.nanos();
     }
 
     private Core reload(Instant now) {

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import sluice.core.limits.Block;
@@ -70,14 +71,18 @@ public record View(Snapshot cluster, Ranks ranks) {
     }
 
     private ReadyQueue front(Instant now) {
-        Stream<Job> ready = cluster.jobs().stream()
-                .filter(job -> job.phase() instanceof Phase.Pending && Eligibility.obstacle(job, cluster, now) == null);
-        if (cluster.jobs().size() <= MAX_FRONT) return ReadyQueue.of(ready.toList(), cluster, ranks);
+        Predicate<Job> isReady =
+                job -> job.phase() instanceof Phase.Pending && Eligibility.obstacle(job, cluster, now) == null;
+        if (cluster.jobs().size() <= MAX_FRONT)
+            return ReadyQueue.of(cluster.jobs().stream().filter(isReady).toList(), cluster, ranks);
         var best = new PriorityQueue<Place>(Comparator.reverseOrder());
-        ready.map(job -> Place.of(job, cluster, ranks)).forEach(place -> {
+        for (Job job : cluster.jobs()) {
+            if (best.size() == MAX_FRONT && best.element().isSurelyAheadOf(job, cluster, ranks)) continue;
+            if (!isReady.test(job)) continue;
+            Place place = Place.of(job, cluster, ranks);
             if (best.size() == MAX_FRONT && place.isAheadOf(best.element())) best.remove();
             if (best.size() < MAX_FRONT) best.add(place);
-        });
+        }
         return ReadyQueue.of(best.stream().map(Place::job).toList(), cluster, ranks);
     }
 

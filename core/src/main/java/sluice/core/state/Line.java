@@ -35,20 +35,29 @@ public final class Line {
 
     Line(Job job, Snapshot cluster) {
         Timing timing = job.spec().timing();
-        int tier = 0;
+
         Duration shortest = timing.deadline() != null ? Duration.ZERO : Node.HORIZON;
         for (String name : job.spec().partitions()) {
             Partition partition = cluster.partition(name);
             if (partition == null) continue;
-            tier = Math.max(tier, partition.priorityTier());
+
             shortest = shorter(shorter(shortest, Eligibility.limitIn(timing, partition)), timing.leastLimit());
         }
         Resources asked = job.spec().resources();
-        precedence = tier
-                + new Precedence(cluster).reach(job) * BEYOND_TIERS
-                + (job.spec().labels().reservation() != null ? RESERVED : 0);
+        precedence = precedenceOf(job, cluster);
         leastCpus = Math.max(1, asked.least(Math.max(1, asked.minNodes())).cpus());
         leastMillis = Math.max(1, shortest.toMillis());
+    }
+
+    static long precedenceOf(Job job, Snapshot cluster) {
+        int tier = 0;
+        for (String name : job.spec().partitions()) {
+            Partition partition = cluster.partition(name);
+            if (partition != null) tier = Math.max(tier, partition.priorityTier());
+        }
+        return tier
+                + new Precedence(cluster).reach(job) * BEYOND_TIERS
+                + (job.spec().labels().reservation() != null ? RESERVED : 0);
     }
 
     /** Higher first, whatever the priorities. */

@@ -25,6 +25,14 @@ public record Place(Line line, Job job, long priority, long seniority, int index
         return new Place(line, job, ranks.priority(job), seniority, index);
     }
 
+    /** Much cheaper than finding the job's place. False if it takes more than this to tell. */
+    public boolean isSurelyAheadOf(Job other, Snapshot cluster, Ranks ranks) {
+        long precedence = Line.precedenceOf(other, cluster);
+        if (line.precedence() != precedence) return line.precedence() > precedence;
+        long theirs = ranks.priority(other);
+        return priority != theirs ? priority > theirs : seniority < Ranks.seniority(other, cluster.config());
+    }
+
     public boolean isAheadOf(Place other) {
         return compareTo(other) < 0;
     }
