@@ -1,21 +1,28 @@
 package sluice.app.warmup;
 
-import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import sluice.api.Nodes;
 import sluice.api.StepChannel;
 import sluice.api.mpi.MpiChannel;
-import sluice.model.job.ExitStatus;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
-import sluice.model.step.Usage;
+import sluice.node.launch.DryLaunch;
 
-/** Nodes that start no process, and on which every step ends at once. */
+/** A node that prepares each launch but starts no process. A batch step ends at once, and any other once srun has read it. */
 final class InstantNodes implements Nodes {
+    private final DryLaunch dryLaunch;
+    private final Map<StepKey, StepChannel> unread = new ConcurrentHashMap<>();
     private volatile Consumer<NodeReport> reports = _ -> {};
+
+    InstantNodes(DryLaunch dryLaunch) {
+        this.dryLaunch = dryLaunch;
+    }
 
     void start(String node, Consumer<NodeReport> newReports) {
         reports = newReports;
@@ -25,16 +32,19 @@ final class InstantNodes implements Nodes {
     @Override
     public void deliver(List<NodeOrder> orders, Blobs blobs) {
         for (NodeOrder order : orders) {
-            if (order instanceof NodeOrder.Launch) {
-                reports.accept(new NodeReport.StepEnded(
-                        order.node(), order.key(), Instant.now(), ExitStatus.SUCCESS, Usage.NONE, null, null));
-            }
+            if (!(order instanceof NodeOrder.Launch launch)) continue;
+            NodeReport.StepEnded end = dryLaunch.run(launch, blobs);
+            if (launch.key().step().isBatch()) reports.accept(end);
+            else
+                unread.put(
+                        launch.key(),
+                        new InstantTasks(launch.step().shares().getFirst().ranks(), () -> reports.accept(end)));
         }
     }
 
     @Override
     public StepChannel attach(StepKey step, String node, Role role, long fromOffset) {
-        throw new IllegalStateException("the warm-up runs no srun");
+        return Objects.requireNonNull(unread.remove(step));
     }
 
     @Override

@@ -14,6 +14,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.text.Text;
 import sluice.model.user.Caller;
+import sluice.node.launch.DryLaunch;
 import sluice.store.sqlite.SqliteStore;
 
 /**
@@ -26,14 +27,20 @@ public final class WarmUp {
     /** JOB stands for the id that the round's first command printed. */
     private static final List<String> ROUND = List.of(
             "sbatch --parsable --hold --output /dev/null --wrap true",
-            "sbatch --hold --wrap true",
+            "sbatch --parsable --dependency=afterok:JOB --wrap true",
             "sbatch --parsable -n1 --mem=100M --wrap true",
-            "sbatch job.sh",
-            "sbatch --wait job.sh",
+            "sbatch --array=1-6 job.sh",
+            "sbatch --hold --job-name=wrap job.sh",
             "squeue",
+            "squeue --jobs JOB",
             "squeue --noheader --jobs JOB --format %i,%T",
-            "sacct --parsable2 --jobs JOB",
+            "sacct -nP --jobs JOB --format jobid,state",
             "scontrol show job JOB",
+            "scontrol release JOB",
+            "sbatch --wait job.sh",
+            "srun true",
+            "srun -n3 true",
+            "sacct --jobs JOB",
             "sinfo",
             "scancel --name wrap");
 
@@ -46,10 +53,10 @@ public final class WarmUp {
 
     /** Creates the folder and deletes it again. Its path must be short enough for a socket's. */
     public static void run(Path folder, int rounds) throws IOException {
-        var nodes = new InstantNodes();
         var users = new SystemUsers();
         users.user("root"); // Links the C library.
         Path socket = Files.createDirectory(folder).resolve("socket");
+        var nodes = new InstantNodes(new DryLaunch(folder.resolve("spool"), NODE, users));
         try (var store = SqliteStore.open(folder.resolve("scratch.db").toAbsolutePath());
                 var controller =
                         new Controller(ClusterConfig.detected(NODE), store.journal(), store.history(), nodes, users);

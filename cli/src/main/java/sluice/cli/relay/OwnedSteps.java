@@ -28,10 +28,12 @@ public final class OwnedSteps implements AutoCloseable {
     private final Cluster cluster;
     private final List<Step> started;
     private final List<Cluster.Registration> registrations = new ArrayList<>();
+    private volatile List<Step> latest;
 
     private OwnedSteps(Cluster cluster, List<Step> started, Mailbox mailbox) {
         this.cluster = cluster;
         this.started = started;
+        latest = started;
         for (Step step : started) {
             registrations.add(cluster.attend(JobRef.of(step.key())));
             registrations.add(cluster.watch(step.key().job(), mailbox::wake));
@@ -75,9 +77,14 @@ public final class OwnedSteps implements AutoCloseable {
 
     /** As they are now. */
     public List<Step> current() {
-        return started.stream()
-                .map(step -> cluster.step(step.key()).orElseThrow(() -> forgotten(step.key())))
+        // One that has ended stays as it is, and would have to be read from the store.
+        List<Step> now = latest.stream()
+                .map(step -> step.ending() != null
+                        ? step
+                        : cluster.step(step.key()).orElseThrow(() -> forgotten(step.key())))
                 .toList();
+        latest = now;
+        return now;
     }
 
     /** Acts on those that have not ended. */

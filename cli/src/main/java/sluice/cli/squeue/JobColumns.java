@@ -145,7 +145,7 @@ final class JobColumns {
 
     private static List<Column<JobRow>> request() {
         return List.of(
-                number('D', "NumNodes", "NODES", r -> r.job().size().nodes()),
+                number('D', "NumNodes", "NODES", JobRow::nodeCount),
                 number('C', "NumCPUs", "CPUS", r -> r.job().size().cpus()),
                 number("NumTasks", "TASKS", r -> r.job().size().tasks()),
                 number("MaxCPUs", "MAX_CPUS", r -> r.job().size().cpus()),

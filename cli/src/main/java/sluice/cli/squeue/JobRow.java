@@ -157,6 +157,11 @@ public record JobRow(JobView view, String reason, int task, Viewing viewing) {
         return run == null ? ExitStatus.SUCCESS : run.worstStep();
     }
 
+    /** As {@code job().size().nodes()}, without working out the rest of a waiting job's size. */
+    int nodeCount() {
+        return job().run() == null ? job().leastNodes() : job().size().nodes();
+    }
+
     public String nodeList() {
         return HostList.foldSorted(job().nodes());
     }

@@ -2,7 +2,9 @@ package sluice.cli.table;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sluice.cli.terminal.PacedOutput;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Text;
@@ -10,7 +12,7 @@ import sluice.model.text.Text;
 /** The chosen columns with their widths. Widths count bytes, as Slurm's do, and a longer value is cut. */
 public record Layout<T>(List<Field<T>> fields) {
     private static final String NOT_SET = "(null)";
-    private static final int USUAL_LINE_CHARS = 128;
+    private static final int PIECE_BYTES = 32 * 1024;
 
     /** A width of 0 takes what the value needs. A field without a column is its suffix alone. */
     public record Field<T>(@Nullable Column<T> column, int width, boolean right, String suffix) {
@@ -39,23 +41,40 @@ public record Layout<T>(List<Field<T>> fields) {
     }
 
     public String header() {
-        var line = new StringBuilder();
+        var lines = new Lines();
         for (Field<T> field : fields) {
             Column<T> column = field.column();
-            if (column != null) fit(column.header(), field, (char) 0, line);
-            line.append(field.suffix());
+            if (column != null) fit(column.header(), field, (char) 0, lines);
+            lines.append(field.suffix());
         }
-        return line.append('\n').toString();
+        lines.append("\n");
+        return Text.decode(lines.take());
     }
 
     public String line(T row) {
-        var line = new StringBuilder(USUAL_LINE_CHARS);
-        for (Field<T> field : fields) {
+        var lines = new Lines();
+        appendLine(row, lines);
+        return Text.decode(lines.take());
+    }
+
+    /** Prints a line a row, some hundreds at a time. */
+    public void print(Stream<T> rows, PacedOutput out) {
+        var lines = new Lines();
+        rows.forEachOrdered(row -> {
+            appendLine(row, lines);
+            if (lines.sizeBytes() >= PIECE_BYTES) out.write(lines.take());
+        });
+        out.write(lines.take());
+    }
+
+    private void appendLine(T row, Lines lines) {
+        for (int i = 0; i < fields.size(); i++) {
+            Field<T> field = fields.get(i);
             Column<T> column = field.column();
-            if (column != null) fit(orNotSet(column.cell().apply(row), field.width()), field, column.mark(), line);
-            line.append(field.suffix());
+            if (column != null) fit(orNotSet(column.cell().apply(row), field.width()), field, column.mark(), lines);
+            lines.append(field.suffix());
         }
-        return line.append('\n').toString();
+        lines.append("\n");
     }
 
     /** C's printf, and so Slurm, prints the word for a missing value whole or not at all. */
@@ -64,24 +83,9 @@ public record Layout<T>(List<Field<T>> fields) {
         return width == 0 || width >= NOT_SET.length() ? NOT_SET : "";
     }
 
-    private static void fit(String value, Field<?> field, char mark, StringBuilder line) {
-        int width = field.width();
-        int padding = width == 0 ? 0 : width - byteLength(value);
-        if (padding < 0) {
-            boolean marked = mark != 0 && value.charAt(value.length() - 1) == mark;
-            line.append(Text.decode(Text.encode(value), 0, marked ? width - 1 : width));
-            if (marked) line.append(mark);
-        } else if (field.right()) {
-            line.repeat(' ', padding).append(value);
-        } else {
-            line.append(value).repeat(' ', padding);
-        }
-    }
-
-    private static int byteLength(String value) {
-        for (int i = 0; i < value.length(); i++) {
-            if (value.charAt(i) > Byte.MAX_VALUE) return Text.encode(value).length;
-        }
-        return value.length();
+    private static void fit(String value, Field<?> field, char mark, Lines lines) {
+        int start = lines.sizeBytes();
+        lines.append(value);
+        if (field.width() > 0) lines.fit(start, field.width(), field.right(), mark);
     }
 }

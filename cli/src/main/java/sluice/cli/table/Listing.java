@@ -187,6 +187,6 @@ public final class Listing {
                 out.print("CLUSTER: " + context.cluster().config().name() + "\n");
             out.print(layout.header());
         }
-        rows.forEachOrdered(row -> out.print(layout.line(row)));
+        layout.print(rows, out);
     }
 }

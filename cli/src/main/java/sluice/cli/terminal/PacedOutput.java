@@ -25,6 +25,11 @@ public final class PacedOutput extends OutputStream {
     }
 
     @Override
+    public void write(byte[] bytes) {
+        send(bytes);
+    }
+
+    @Override
     public void write(byte[] bytes, int offset, int length) {
         send(Arrays.copyOfRange(bytes, offset, offset + length));
     }

@@ -14,14 +14,24 @@ public final class Blob {
     /** The largest script, and the largest environment. */
     public static final int MAX_BYTES = 4 * 1024 * 1024;
 
+    /** Cloning it is quicker than looking the algorithm up. */
+    private static final MessageDigest UNUSED_DIGEST = newDigest();
+
     private final Bytes content;
     private final BlobId id;
 
     public Blob(Bytes content) {
         this.content = content;
         try {
-            id = new BlobId(HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(content.array())));
+            id = new BlobId(HexFormat.of().formatHex(((MessageDigest) UNUSED_DIGEST.clone()).digest(content.array())));
+        } catch (CloneNotSupportedException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    private static MessageDigest newDigest() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException impossible) {
             throw new IllegalStateException(impossible);
         }

@@ -133,7 +133,9 @@ public record Job(
     /** Where it runs or ran, else all that it may run in, joined by commas. */
     public String partition() {
         Run run = run();
-        return run != null ? run.allocation().partition() : String.join(",", spec.partitions());
+        if (run != null) return run.allocation().partition();
+        List<String> names = spec.partitions();
+        return names.size() == 1 ? names.getFirst() : String.join(",", names);
     }
 
     /** The nodes that it has or had. */

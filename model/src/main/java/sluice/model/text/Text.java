@@ -34,8 +34,9 @@ public final class Text {
     }
 
     public static byte[] encode(String text) {
-        int escape = nextEscape(text, 0);
-        if (escape < 0) return text.getBytes(UTF_8);
+        byte[] plain = text.getBytes(UTF_8);
+        int escape = hasSubstitute(plain) ? nextEscape(text, 0) : -1;
+        if (escape < 0) return plain;
         var out = new ByteArrayOutputStream(text.length());
         int start = 0;
         for (; escape >= 0; escape = nextEscape(text, start)) {
@@ -57,6 +58,12 @@ public final class Text {
             start = end + 1;
         }
         return List.copyOf(parts);
+    }
+
+    /** The JDK writes a lone surrogate as a question mark, and bytes are quicker to search than characters. */
+    private static boolean hasSubstitute(byte[] encoded) {
+        for (byte each : encoded) if (each == '?') return true;
+        return false;
     }
 
     private static int nextEscape(String text, int from) {

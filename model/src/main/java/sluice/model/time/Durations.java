@@ -51,6 +51,7 @@ public final class Durations {
 
     /** As squeue prints it: {@code 2:00}, {@code 1:30:00}, {@code 1-00:00:00}. */
     public static String compact(Duration duration) {
+        if (duration.isZero()) return "0:00"; // Every waiting job's.
         if (duration.isNegative() || duration.toDays() > 0) return padded(duration);
         if (duration.toHours() > 0) return duration.toHours() + ":" + minutesAndSeconds(duration);
         return duration.toMinutes() + ":" + Digits.padded(duration.toSecondsPart(), 2);

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Nodes;
-import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
 import sluice.model.config.Hooks;
 import sluice.model.config.NodeConfig;
@@ -49,6 +48,7 @@ public final class Specs {
     private final LoginEnvironment login;
     private final Offers pmixOffers;
     private final Owners owners;
+    private final Environments environments = new Environments();
 
     public Specs(
             Spool spool,
@@ -147,7 +147,7 @@ public final class Specs {
 
     private Map<String, String> inherited(Request request, Owner owner) throws IOException {
         Job job = request.launch().job();
-        Map<String, String> variables = Blob.environmentOf(request.environment());
+        Map<String, String> variables = environments.parse(request.environment());
         if (request.launch().step().spec() == null && batchOf(job).loginEnvironment()) {
             login.of(owner, job.owner().name()).forEach(variables::putIfAbsent);
         }
