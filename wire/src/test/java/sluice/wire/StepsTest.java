@@ -127,6 +127,19 @@ class StepsTest extends OnASite {
     }
 
     @Test
+    void aStepThatCannotBeReachedAtAllSaysWhyOnceAndKeepsTrying() {
+        node.close();
+        StepChannel channel = cluster.attach(KEY, "n1", OWNER, 0);
+        site.skipped = Duration.ofMinutes(1);
+        var notice = assertInstanceOf(StepOutput.Notice.class, channel.read());
+        assertTrue(
+                notice.line().contains("on n1 cannot be reached yet: Connection refused (127.0.0.1:"), notice.line());
+        print("a");
+        site.compute(agent);
+        assertEquals("a", read(channel));
+    }
+
+    @Test
     void aStalledReaderStopsItsOwnOutputAndNothingElse() {
         var piece = new Bytes(new byte[10_000]);
         for (int i = 0; i < 300; i++) step.print(piece);

@@ -58,7 +58,9 @@ public final class Reception {
 
     private void join(Pipe pipe, Token token, X509Certificate shown) {
         authority.check(token);
-        pipe.answer(Messages.WELCOME, new Hello.Welcome(grants.epoch(), facts, null));
+        pipe.answer(
+                Messages.WELCOME,
+                new Hello.Welcome(grants.epoch(), grants.roster().size(), facts, null));
         Hello.Enrol wish = pipe.receive(Messages.ENROL, Messages.MAX_SMALL_BYTES);
         enrolment.enrol(wish, Keys.fingerprint(shown), token.terms());
         LOG.log(
@@ -78,7 +80,7 @@ public final class Reception {
         });
         var link = new MemberLink(controller, grants, config, seat, outbox, ownSteps.visitor(pipe.connection()));
         pipe.connection().admit(link::serve, link::beat);
-        pipe.answer(Messages.WELCOME, new Hello.Welcome(grants.epoch(), facts, null));
+        pipe.answer(Messages.WELCOME, new Hello.Welcome(grants.epoch(), grants.roster().size(), facts, null));
     }
 
     private void admit(Pipe pipe, X509Certificate shown) {
@@ -88,6 +90,8 @@ public final class Reception {
         seat.leaseEnd = Certificates.end(shown);
         Lease lease = authority.isFresh(shown) ? null : link.renew();
         pipe.connection().admit(link::serve, link::beat);
-        pipe.answer(Messages.WELCOME, new Hello.Welcome(grants.epoch(), facts, lease));
+        pipe.answer(
+                Messages.WELCOME,
+                new Hello.Welcome(grants.epoch(), grants.roster().size(), facts, lease));
     }
 }

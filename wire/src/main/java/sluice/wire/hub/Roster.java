@@ -174,6 +174,10 @@ public final class Roster {
         if (outbox.equals(seat.outbox)) action.run();
     }
 
+    int size() {
+        return byName.size();
+    }
+
     Set<String> revoked() {
         return revoked;
     }

@@ -1,5 +1,6 @@
 package sluice.wire.link;
 
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.ssl.SslHandler;
 import java.security.cert.X509Certificate;
@@ -152,7 +153,9 @@ public final class Connection implements AutoCloseable {
         open.forEach(pipe -> pipe.ended(why));
         admission.complete(false);
         turns.release(Integer.MAX_VALUE / 2); // No sender may wait for a socket that will never drain.
-        var _ = channel.close();
+        // TLS's goodbye would wait for a handshake that may never get its turn.
+        ChannelHandlerContext belowTls = channel.pipeline().context(tls);
+        var _ = belowTls == null || tls.handshakeFuture().isDone() ? channel.close() : belowTls.close();
     }
 
     /** Completes when it is admitted or closed. */

@@ -45,6 +45,7 @@ public final class Transport implements AutoCloseable {
 
     private final EventBackend backend;
     private final EventLoopGroup loops;
+    private final Handshakes handshakes;
     private final String version;
     private final Limits limits;
     private final Complaints complaints;
@@ -63,7 +64,9 @@ public final class Transport implements AutoCloseable {
         this.limits = limits;
         this.complaints = complaints;
         backend = EventBackend.choose(network.backends(), EventBackend::isAvailable);
-        int threads = Math.clamp(Runtime.getRuntime().availableProcessors() / CPUS_A_LOOP, 1, MAX_LOOPS);
+        int cpus = Runtime.getRuntime().availableProcessors();
+        handshakes = new Handshakes(Math.max(1, cpus / 2));
+        int threads = Math.clamp(cpus / CPUS_A_LOOP, 1, MAX_LOOPS);
         loops = new MultiThreadIoEventLoopGroup(threads, new DefaultThreadFactory("wire", true), backend.handlers());
     }
 
@@ -132,6 +135,7 @@ public final class Transport implements AutoCloseable {
     public void close() {
         connections.forEach(connection -> connection.close("this daemon is stopping"));
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        handshakes.close();
     }
 
     private void receive(SocketChannel channel, SSLContext trust, Consumer<Pipe> reception, Strangers strangers) {
@@ -152,7 +156,8 @@ public final class Transport implements AutoCloseable {
         engine.setEnabledProtocols(PROTOCOLS);
         engine.setEnabledCipherSuites(CIPHERS);
         if (reception != null) engine.setNeedClientAuth(true);
-        var tls = new SslHandler(engine, Thread::startVirtualThread);
+        var tls = new SslHandler(
+                engine, handshakes.executor(action -> channel.closeFuture().addListener(_ -> action.run())));
         // A stranger has a deadline of its own, which covers the handshake.
         tls.setHandshakeTimeoutMillis(reception == null ? limits.strangerTime().toMillis() : 0);
         var connection = new Connection(channel, tls, peer, limits, complaints, reception);

@@ -31,17 +31,18 @@ public sealed interface Hello {
     /**
      * The controller's answer.
      *
+     * @param members how many there are, which decides how far apart they come back after an outage
      * @param facts what the daemons tell each other about the cluster
      * @param lease set if the one that a member showed is due
      * @param controllers where else to ask, from one that stands by
      */
     record Welcome(
-            long epoch, Map<String, String> facts, @Nullable Lease lease, List<Endpoint> controllers) {
+            long epoch, int members, Map<String, String> facts, @Nullable Lease lease, List<Endpoint> controllers) {
         /** The epoch of a controller that does not lead. It says no more on that connection. */
         public static final long STANDING_BY = 0;
 
-        public Welcome(long epoch, Map<String, String> facts, @Nullable Lease lease) {
-            this(epoch, facts, lease, List.of());
+        public Welcome(long epoch, int members, Map<String, String> facts, @Nullable Lease lease) {
+            this(epoch, members, facts, lease, List.of());
         }
     }
 }

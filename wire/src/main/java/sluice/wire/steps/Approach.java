@@ -1,6 +1,7 @@
 package sluice.wire.steps;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 import sluice.model.step.StepKey;
@@ -45,6 +46,17 @@ final class Approach {
                 yield reach(peers.to(route.address(), route.fingerprint()), route.grant(), fromOffset);
             }
         };
+    }
+
+    /** For the user of a channel that has never had a pipe, who would otherwise see a command that hangs. */
+    String explain(LinkLost lost) {
+        return "sluice: Step %s on %s cannot be reached yet: %s. Still trying. If a firewall is in the way, open a port on"
+                        .formatted(step, node, lost.getMessage())
+                + " that node and name it with `sluice join --address HOST:PORT`.";
+    }
+
+    Instant now() {
+        return clock.instant();
     }
 
     /** While the controller is away, the last grant may still do. */

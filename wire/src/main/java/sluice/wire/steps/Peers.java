@@ -1,6 +1,7 @@
 package sluice.wire.steps;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -69,7 +70,8 @@ public final class Peers {
         try {
             if (earlier != null) return earlier.join();
         } catch (CompletionException failed) {
-            throw new LinkLost(failed.toString());
+            throw new LinkLost(String.valueOf(
+                    Objects.requireNonNullElse(failed.getCause(), failed).getMessage()));
         }
         try {
             Connection connection = dial(target);
@@ -78,11 +80,12 @@ public final class Peers {
             return connection;
         } catch (RuntimeException failure) {
             dialled.remove(target, own);
-            own.completeExceptionally(failure);
+            var lost = new LinkLost(failure.getMessage() + " (" + address + ")");
+            own.completeExceptionally(lost);
             if (!(failure instanceof LinkLost || failure instanceof Refused)) throw failure;
             // A lease that has run out or a daemon of another build is an outage like any other, and passes.
             transport.complaints().about(address, "cannot reach the agent there: " + failure.getMessage());
-            throw new LinkLost(String.valueOf(failure.getMessage()));
+            throw lost;
         }
     }
 

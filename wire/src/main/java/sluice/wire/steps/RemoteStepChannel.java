@@ -1,5 +1,7 @@
 package sluice.wire.steps;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,6 +21,9 @@ import sluice.wire.protocol.ToStep;
  * passes over what it has already read; its input is sent again, and the supervisor drops what it already has.
  */
 final class RemoteStepChannel implements StepChannel {
+    private static final Duration SILENT_PATIENCE = Duration.ofSeconds(30);
+
+    private final Approach approach;
     private final Tether tether;
     private final boolean owner;
     private final AtomicLong acknowledged;
@@ -29,8 +34,11 @@ final class RemoteStepChannel implements StepChannel {
     // Of the reading thread.
     private final Deque<StepOutput> unread = new ArrayDeque<>();
     private @Nullable Pipe reading;
+    private Instant explainAt;
 
     RemoteStepChannel(Approach approach, StepAccess.Role role, long fromOffset, Runnable beforeConnecting) {
+        this.approach = approach;
+        explainAt = approach.now().plus(SILENT_PATIENCE);
         owner = role == StepAccess.Role.OWNER;
         acknowledged = new AtomicLong(fromOffset);
         received = fromOffset;
@@ -82,7 +90,15 @@ final class RemoteStepChannel implements StepChannel {
     }
 
     private void receive() {
-        Pipe pipe = reading == null ? follow() : reading;
+        Pipe pipe;
+        try {
+            pipe = reading == null ? follow() : reading;
+        } catch (LinkLost lost) {
+            unread.add(new StepOutput.Notice(received, approach.explain(lost)));
+            return;
+        } finally {
+            explainAt = Instant.MAX;
+        }
         if (pipe == null) {
             unread.add(new StepOutput.End());
             return;
@@ -96,7 +112,7 @@ final class RemoteStepChannel implements StepChannel {
 
     /** What was said while there was no pipe is said again. */
     private @Nullable Pipe follow() {
-        reading = tether.pipe();
+        reading = tether.pipe(() -> approach.now().isAfter(explainAt));
         Stdio.WindowSize wanted = size;
         if (wanted != null) tether.tell(Messages.TO_STEP, new ToStep.Resize(wanted));
         if (owner) tether.tell(Messages.TO_STEP, new ToStep.Acknowledge(acknowledged.get()));

@@ -34,7 +34,7 @@ public final class RemoteSteps implements StepAccess {
         // A node forgets a step once its output is acknowledged. The coordinator must be there first, or miss an abort.
         Runnable awaitCoordinator = () -> {
             Tether coordinator = coordinators.get(new Place(step, node));
-            if (coordinator != null && role == Role.OWNER) coordinator.pipe();
+            if (coordinator != null && role == Role.OWNER) coordinator.pipe(() -> true);
         };
         return new RemoteStepChannel(approach(step, node, purpose), role, fromOffset, awaitCoordinator);
     }

@@ -1,6 +1,7 @@
 package sluice.wire.steps;
 
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sluice.wire.codec.Form;
@@ -12,8 +13,9 @@ import sluice.wire.protocol.Request;
 
 /** A channel's pipe to a step. Whichever thread finds it broken makes another, until the step is over or this is closed. */
 final class Tether implements AutoCloseable {
+    private static final Duration BETWEEN_PIPES = Duration.ofMillis(5);
+
     private final Supplier<@Nullable Pipe> attempt;
-    private final Object connecting = new Object();
     private volatile @Nullable Pipe current;
     private volatile boolean over;
 
@@ -25,23 +27,33 @@ final class Tether implements AutoCloseable {
     /** Blocks through any outage. Null once the step is over there, or this is closed. */
     @Nullable
     Pipe pipe() {
-        synchronized (connecting) {
-            var backoff = new Backoff(Duration.ofMillis(5), Duration.ofSeconds(1));
-            while (!over) {
-                Pipe pipe = current;
-                if (pipe != null && !pipe.hasEnded()) return pipe;
-                try {
-                    if (pipe != null) backoff.pause();
-                    current = null;
-                    pipe = attempt.get();
-                    current = pipe;
-                    if (pipe == null || over) close();
-                } catch (LinkLost _) {
-                    backoff.pause();
-                }
+        return pipe(() -> false);
+    }
+
+    /** The same, but a failed attempt is thrown once the caller is {@code impatient}. */
+    @Nullable
+    Pipe pipe(BooleanSupplier impatient) {
+        var backoff = new Backoff(Duration.ofMillis(5), Duration.ofSeconds(1));
+        while (true) {
+            try {
+                return attemptIfBroken();
+            } catch (LinkLost lost) {
+                if (impatient.getAsBoolean()) throw lost;
+                backoff.pause();
             }
-            return null;
         }
+    }
+
+    private synchronized @Nullable Pipe attemptIfBroken() {
+        if (over) return null;
+        Pipe pipe = current;
+        if (pipe != null && !pipe.hasEnded()) return pipe;
+        if (pipe != null) Backoff.sleep(BETWEEN_PIPES);
+        current = null;
+        pipe = attempt.get();
+        current = pipe;
+        if (pipe == null || over) close();
+        return over ? null : pipe;
     }
 
     /** Sends it if there is a pipe now. What matters must be sent again on the next. */

@@ -2,6 +2,7 @@ package sluice.wire.uplink;
 
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,10 @@ import sluice.wire.trust.Identity;
  * one that was paused or cut off holds a caller up for long. The others are tried as soon as the leader falls quiet.
  */
 public final class ControllerLink implements Line, AutoCloseable {
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(20);
+    /** About what a handshake costs the controller. The members of a large cluster pause for longer. */
+    private static final Duration PAUSE_A_MEMBER = Duration.ofMillis(2);
+
+    private static final int FIRST_PAUSE_SHARE = 100;
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE_AMONG_SEVERAL = Duration.ofMillis(750);
     private static final Duration PAUSE_WHEN_EXPELLED = Duration.ofMinutes(1);
@@ -45,6 +49,7 @@ public final class ControllerLink implements Line, AutoCloseable {
     private final SSLContext trust;
     private final Addresses addresses;
     private final EpochFence fence = new EpochFence();
+    private volatile int members;
 
     /** So that the last order of one connection is carried out before the next takes its inventory. */
     private final Object holding = new Object();
@@ -154,7 +159,9 @@ public final class ControllerLink implements Line, AutoCloseable {
     }
 
     private Backoff newBackoff() {
-        return new Backoff(FIRST_PAUSE, isOneOfSeveral() ? LONGEST_PAUSE_AMONG_SEVERAL : LONGEST_PAUSE);
+        Duration usual = isOneOfSeveral() ? LONGEST_PAUSE_AMONG_SEVERAL : LONGEST_PAUSE;
+        Duration longest = Collections.max(List.of(usual, PAUSE_A_MEMBER.multipliedBy(members)));
+        return new Backoff(longest.dividedBy(FIRST_PAUSE_SHARE), longest);
     }
 
     private boolean isOneOfSeveral() {
@@ -187,6 +194,7 @@ public final class ControllerLink implements Line, AutoCloseable {
             }
             if (welcome.lease() != null) identity.renew(welcome.lease());
             gain(made, welcome.epoch());
+            members = welcome.members();
             try {
                 synchronized (holding) {
                     holder.hold(made, welcome.epoch(), controllers -> {
