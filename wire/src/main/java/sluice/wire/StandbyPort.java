@@ -51,6 +51,7 @@ public final class StandbyPort implements AutoCloseable {
             authority.check(token);
         else if (!authority.hasSigned(pipe.connection().peerCertificate()))
             throw new Refused(Code.UNREACHABLE, "This controller stands by.", "");
-        pipe.answer(Messages.WELCOME, new Hello.Welcome(Hello.Welcome.STANDING_BY, 0, Map.of(), null, controllers.get()));
+        pipe.answer(
+                Messages.WELCOME, new Hello.Welcome(Hello.Welcome.STANDING_BY, 0, Map.of(), null, controllers.get()));
     }
 }

@@ -49,6 +49,7 @@ public enum Submitter {
         String wording = refusal.code().slurmWording();
         // Slurm's commands find these faults themselves, before they submit anything.
         if (wording.isEmpty() || refusal.code() == Code.INVALID_GRES) return Exit.refused(status, "", refusal);
+        if (refusal.code() == Code.UNREACHABLE) return Exit.refused(status, failurePrefix, refusal);
         var lines = new ArrayList<String>();
         preamble(requests, refusal).ifPresent(lines::add);
         lines.add(failurePrefix + wording);

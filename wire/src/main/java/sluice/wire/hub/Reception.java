@@ -80,7 +80,9 @@ public final class Reception {
         });
         var link = new MemberLink(controller, grants, config, seat, outbox, ownSteps.visitor(pipe.connection()));
         pipe.connection().admit(link::serve, link::beat);
-        pipe.answer(Messages.WELCOME, new Hello.Welcome(grants.epoch(), grants.roster().size(), facts, null));
+        pipe.answer(
+                Messages.WELCOME,
+                new Hello.Welcome(grants.epoch(), grants.roster().size(), facts, null));
     }
 
     private void admit(Pipe pipe, X509Certificate shown) {

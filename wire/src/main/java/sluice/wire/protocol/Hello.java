@@ -37,7 +37,11 @@ public sealed interface Hello {
      * @param controllers where else to ask, from one that stands by
      */
     record Welcome(
-            long epoch, int members, Map<String, String> facts, @Nullable Lease lease, List<Endpoint> controllers) {
+            long epoch,
+            int members,
+            Map<String, String> facts,
+            @Nullable Lease lease,
+            List<Endpoint> controllers) {
         /** The epoch of a controller that does not lead. It says no more on that connection. */
         public static final long STANDING_BY = 0;
 
