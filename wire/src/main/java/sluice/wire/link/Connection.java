@@ -1,6 +1,7 @@
 package sluice.wire.link;
 
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.ssl.SslHandler;
 import java.security.cert.X509Certificate;
@@ -175,8 +176,8 @@ public final class Connection implements AutoCloseable {
     void sendData(long pipe, byte[] chunk) {
         turns.acquireUninterruptibly();
         if (isClosed()) throw new LinkLost(end.join());
-        channel.writeAndFlush(new Frame(Frame.Kind.DATA, pipe, new Bytes(chunk)))
-                .addListener(_ -> turns.release());
+        ChannelPromise written = channel.newPromise().addListener(_ -> turns.release());
+        var _ = channel.writeAndFlush(new Frame(Frame.Kind.DATA, pipe, new Bytes(chunk)), written);
     }
 
     synchronized void release(Pipe pipe) {
