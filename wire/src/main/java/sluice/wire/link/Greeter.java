@@ -61,7 +61,8 @@ final class Greeter extends SimpleChannelInboundHandler<Frame> {
                         .formatted(connection.peer(), Excerpt.of(theirs), version),
                 "Run the same build of Sluice on both; running jobs carry on through a restart.");
         greeted.completeExceptionally(mismatch);
-        connection.drop(mismatch.refusal().explanation());
+        if (dialled) connection.close(); // Whoever dialled tells its user.
+        else connection.drop(mismatch.refusal().explanation());
     }
 
     @Override
