@@ -36,6 +36,7 @@ final class Pass {
     private final Fitter fitter;
     private final Reserver reserver;
     private final Candidates candidates;
+    private final Overtaken overtaken;
     private final Instant begun;
     private boolean overtakingDone;
     private boolean outdated;
@@ -60,6 +61,7 @@ final class Pass {
         policy = Policy.of(plan, ready.ranks());
         preemptor = Preemptor.of(plan.cluster(), ready.ranks());
         fitter = new Fitter(plan);
+        overtaken = new Overtaken(plan.table());
         reserver = new Reserver(fitter, ready, policy, 0);
         candidates = new Candidates(ready, policy, line -> preemptor != null || mayFit(line));
     }
@@ -144,12 +146,15 @@ final class Pass {
         boolean preempts = preemptor != null && place.job().het() == null && preemptor.mayPreempt(place.job());
         List<Request> requests = preempts || mayFit(place.line()) ? unblocked(place) : null;
         if (requests == null) {
+            overtaken.add(place.job());
             candidates.advance();
             return true;
         }
         List<Slot> slots = fitter.fitNow(requests);
+        boolean contested =
+                preempts || (slots != null && (candidates.hasSkipped() || overtaken.mayBeDelayedBy(place.job())));
         // Most often the first few reservations rule it out, so it is tried again after ever more of them.
-        for (int more = 1; (slots != null || preempts) && reserver.hasAheadOf(place); more *= 2) {
+        for (int more = 1; contested && (slots != null || preempts) && reserver.hasAheadOf(place); more *= 2) {
             for (int i = 0; i < more && reserver.hasAheadOf(place); i++) {
                 if (reservingWork >= reservingLimit) return false;
                 long before = plan.work();
@@ -163,8 +168,9 @@ final class Pass {
         if (slots != null && fitter.blocking(requests, slots) == null) {
             start(turn, requests, slots);
             candidates.follow(place.line());
-        } else if (slots == null && preempts) {
-            preempt(turn, place, requests);
+        } else {
+            overtaken.add(place.job());
+            if (slots == null && preempts) preempt(turn, place, requests);
         }
         return true;
     }

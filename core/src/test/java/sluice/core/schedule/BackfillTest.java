@@ -15,6 +15,7 @@ import sluice.model.command.Action;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
+import sluice.model.config.Partition;
 import sluice.model.config.Scheduling;
 import sluice.model.dependency.Dependency;
 import sluice.model.gres.Licence;
@@ -98,6 +99,20 @@ class BackfillTest {
         assertEquals(new Verdict(greedy, Reason.LICENSES, in(story, 20), List.of("n1")), story.verdict(greedy));
         assertEquals(JobState.PENDING, story.state(story.submit(licensed(1, 21))));
         assertEquals(JobState.RUNNING, story.state(story.submit(licensed(1, 20))));
+    }
+
+    @Test
+    void aJobOfAnotherPartitionYieldsExactlyTheNodesAndLicencesThatTheyShare() {
+        var story = new Story(Story.CONFIG.withPartitions(List.of(
+                Partition.named("main").withNodes(List.of("n1", "n2")).withIsDefault(true),
+                Partition.named("part").withNodes(List.of("n2")),
+                Partition.named("apart").withNodes(List.of("n3")))));
+        story.submit(licensed(1, 20));
+        story.submit(spec(wholeNodes(2).withLicences(List.of(new Licence("solver", 2))), 20));
+        JobSpec plain = spec(Resources.NONE, 21);
+        assertEquals(JobState.RUNNING, story.state(story.submit(plain.withPartitions(List.of("apart")))));
+        assertEquals(JobState.PENDING, story.state(story.submit(licensed(1, 21).withPartitions(List.of("apart")))));
+        assertEquals(JobState.PENDING, story.state(story.submit(plain.withPartitions(List.of("part")))));
     }
 
     @Test
