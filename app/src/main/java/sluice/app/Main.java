@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import sluice.app.backup.Backup;
+import sluice.app.backup.Restore;
 import sluice.app.config.ConfigCheck;
 import sluice.app.control.Down;
 import sluice.app.control.Invite;
@@ -15,9 +17,11 @@ import sluice.app.control.Up;
 import sluice.app.daemon.Daemon;
 import sluice.app.daemon.UpOptions;
 import sluice.app.doctor.Doctor;
+import sluice.app.failover.AgentStation;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
 import sluice.model.refusal.Refused;
+import sluice.store.StoreException;
 
 /**
  * Runs the verbs of the {@code sluice} script that need Java. The script has already found the home, and made it the
@@ -33,6 +37,8 @@ public final class Main {
             status = run(verb, List.of(words).subList(1, words.length));
         } catch (Refused refused) {
             status = complain(refused.refusal().explanation());
+        } catch (StoreException failure) {
+            status = complain(String.valueOf(failure.getMessage()));
         } catch (IOException | UncheckedIOException e) {
             status = complain("Cannot use the cluster's home (" + e + "). Check its permissions and its free space.");
         }
@@ -46,7 +52,12 @@ public final class Main {
         Home home = Home.fromLauncher();
         return switch (verb) {
             case "up" -> new Up(home, Build.running(), UpOptions.parse(arguments)).run();
-            case "daemon" -> new Daemon(home, Build.running(), UpOptions.parse(arguments)).run();
+            case "daemon" ->
+                arguments.equals(List.of(AgentStation.ARGUMENT))
+                        ? new Daemon(home.asAgent(), Build.running(), UpOptions.parse(List.of())).run()
+                        : new Daemon(home, Build.running(), UpOptions.parse(arguments)).run();
+            case "backup" -> Backup.run(home, arguments);
+            case "restore" -> new Restore(home, arguments).run();
             case "join" -> new Join(home, Build.running(), JoinOptions.parse(arguments)).run();
             case "token" -> Invite.run(home, arguments);
             case "leave" -> Leave.run(home, arguments);

@@ -114,9 +114,14 @@ public final class Uplink implements AutoCloseable {
 
     /** As a compute node. It does not wait for the controller. */
     public void start(NodeSide side) {
+        start(side, null);
+    }
+
+    /** The same, with its steps' port on {@code listenHost}, such as every address, though others are told its own. */
+    public void start(NodeSide side, @Nullable String listenHost) {
         computes = true;
         var service = new StepService(side.agent(), side.knows(), identity, link::epoch, tuning.clock());
-        var port = new AgentPort(peers, service, settings.ownAddress());
+        var port = new AgentPort(peers, service, settings.ownAddress(), listenHost);
         var compute = new Duty.Compute(side, reporter, port);
         link.start(hello, new Duty(identity, peers, tuning.clock(), compute));
     }

@@ -15,9 +15,10 @@ import sluice.app.home.LockFile;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Digits;
+import sluice.store.postgres.Password;
 
-/** Starts and stops a home's daemon. The caller holds the home's control lock. */
-record DaemonProcess(Home home) {
+/** Starts and stops a home's daemon. The caller holds the home's control lock, or is the controller of that agent. */
+public record DaemonProcess(Home home) {
     /** As an exit status, tells the script to become the daemon itself, so that systemd or a container has its pid. */
     static final int RUN_IN_FOREGROUND = 75;
 
@@ -27,7 +28,7 @@ record DaemonProcess(Home home) {
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(30);
 
     /** Passes on what the daemon says as it starts. Empty if it has ended, and said why. */
-    Optional<DaemonFacts> start(Build installed, List<String> arguments) throws IOException {
+    public Optional<DaemonFacts> start(Build installed, List<String> arguments) throws IOException {
         Process daemon = detach(installed, arguments);
         var deadline = new Deadline(START_PATIENCE);
         Optional<DaemonFacts> facts;
@@ -47,7 +48,7 @@ record DaemonProcess(Home home) {
     }
 
     /** With SIGTERM. Returns whether it was running. */
-    boolean stop() throws IOException {
+    public boolean stop() throws IOException {
         boolean wasRunning = LockFile.isHeld(home.daemonLock());
         if (wasRunning) end();
         Files.deleteIfExists(home.pidFile()); // A crash leaves it, and commands would wait for a restart.
@@ -59,8 +60,10 @@ record DaemonProcess(Home home) {
                 installed.client().toString(), "detach", installed.launcher().toString(), "daemon"));
         command.addAll(arguments);
         Files.deleteIfExists(home.console());
-        return new ProcessBuilder(command)
-                .redirectInput(Path.of("/dev/null").toFile())
+        var builder = new ProcessBuilder(command);
+        // It starts jobs, and has no use for the store.
+        if (home.part() == Home.Part.AGENT) builder.environment().keySet().removeAll(Password.VARIABLES);
+        return builder.redirectInput(Path.of("/dev/null").toFile())
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(home.console().toFile()))
                 .redirectErrorStream(true)
                 .start();

@@ -16,10 +16,16 @@ public final class Down {
         if (!Files.exists(home.daemonLock())) return notRunning(home);
         try (var _ = LockFile.take(home.controlLock())) {
             Optional<DaemonFacts> facts = DaemonFacts.ask(home);
-            if (!new DaemonProcess(home).stop()) return notRunning(home);
+            boolean wasRunning = new DaemonProcess(home).stop();
+            // A controller that was killed has left its agent.
+            if (!new DaemonProcess(home.asAgent()).stop() && !wasRunning) return notRunning(home);
             System.out.println("Sluice is down.");
             System.out.print(
-                    facts.map(DaemonFacts::state).map(Down::fateOfJobs).orElse("Any running jobs carry on.\n"));
+                    home.part() == Home.Part.CONTROLLER
+                            ? "Any running jobs carry on, and so does the cluster if it has another controller.\n"
+                            : facts.map(DaemonFacts::state)
+                                    .map(Down::fateOfJobs)
+                                    .orElse("Any running jobs carry on.\n"));
             return 0;
         }
     }

@@ -13,7 +13,7 @@ public final class Status {
     /** As for a system service. */
     private static final int NOT_RUNNING = 3;
 
-    /** A member runs, but has no connection to its controller. */
+    /** A member runs, but has no connection to its controller; or a controller has none to its database. */
     private static final int CUT_OFF = 1;
 
     private Status() {}
@@ -24,7 +24,10 @@ public final class Status {
             DaemonFacts daemon = facts.get();
             System.out.println("Sluice is running: " + daemon.summary());
             DaemonFacts.Link link = daemon.link();
-            if (link.leaseEnd().isEmpty()) {
+            printRows(link);
+            if (link.standsBy()) {
+                row("Jobs", "the leader has them");
+            } else if (link.leaseEnd().isEmpty()) {
                 row(
                         "Jobs",
                         daemon.state().runningJobs() + " running, "
@@ -38,12 +41,27 @@ public final class Status {
             row("Build", daemon.build());
         } else {
             System.out.println(whySilent(home));
+            DaemonFacts agent = home.part() == Home.Part.CONTROLLER
+                    ? DaemonFacts.ask(home.asAgent()).orElse(null)
+                    : null;
+            if (agent != null) {
+                row("Agent", "still serves this machine's commands and nodes (pid " + agent.pid() + ")");
+                printRows(agent.link());
+            }
             if (home.isOurs() && Role.of(home) instanceof Role.Joined joined) row("Role", joined.summary());
         }
         row("Home", home.folder().toString());
         row("Log", home.log().toString());
         return facts.map(daemon -> daemon.link().trouble().isEmpty() ? 0 : CUT_OFF)
                 .orElse(NOT_RUNNING);
+    }
+
+    static void printRows(DaemonFacts.Link link) {
+        link.rows()
+                .lines()
+                .map(line -> line.split("=", 2))
+                .filter(pair -> pair.length == 2)
+                .forEach(pair -> row(pair[0], pair[1]));
     }
 
     private static String whySilent(Home home) throws IOException {
@@ -57,6 +75,6 @@ public final class Status {
     }
 
     private static void row(String label, String value) {
-        System.out.println("  " + label + ":" + " ".repeat("Since ".length() - label.length()) + value);
+        System.out.println("  " + label + ":" + " ".repeat("Leader ".length() - label.length()) + value);
     }
 }

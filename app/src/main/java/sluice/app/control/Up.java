@@ -2,9 +2,11 @@ package sluice.app.control;
 
 import java.io.IOException;
 import java.util.Optional;
+import sluice.app.backup.Move;
 import sluice.app.daemon.Configuration;
 import sluice.app.daemon.DaemonFacts;
 import sluice.app.daemon.UpOptions;
+import sluice.app.failover.StoreChoice;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
 import sluice.app.home.LockFile;
@@ -32,24 +34,33 @@ public final class Up {
         boolean shared = options.shared(home);
         Role role = options.role(home);
         try (var _ = LockFile.take(home.controlLock())) {
-            Optional<DaemonFacts> running = DaemonFacts.ask(home);
+            Optional<DaemonFacts> running = DaemonFacts.ask(home.asMain());
             if (running.isPresent()) {
                 reportRunning(running.get(), role, shared);
                 return running.get().link().refused() ? 1 : 0;
             }
+            StoreChoice before = StoreChoice.of(home);
+            boolean moved = new Move(home).to(options.store(home));
             Build installed = build.installIn(home);
             if (options.foreground()) return DaemonProcess.RUN_IN_FOREGROUND;
-            var daemon = new DaemonProcess(home);
-            DaemonFacts facts = daemon.start(installed, options.arguments()).orElse(null);
-            if (facts == null) return 1;
-            if (facts.link().refused()) {
-                daemon.stop();
-                throw new Refused(Code.ACCESS_DENIED, facts.link().trouble(), "");
-            }
-            System.out.println("Sluice is up: " + facts.summary());
-            noteTrouble(facts);
-            return 0;
+            int status = start(installed);
+            if (status != 0 && !moved) before.rememberIn(home);
+            return status;
         }
+    }
+
+    private int start(Build installed) throws IOException {
+        var daemon = new DaemonProcess(home.asMain());
+        DaemonFacts facts = daemon.start(installed, options.arguments()).orElse(null);
+        if (facts == null) return 1;
+        if (facts.link().refused()) {
+            daemon.stop();
+            throw new Refused(Code.ACCESS_DENIED, facts.link().trouble(), "");
+        }
+        System.out.println("Sluice is up: " + facts.summary());
+        Status.printRows(facts.link());
+        noteTrouble(facts);
+        return 0;
     }
 
     /** Instructions that begin with {@code sluice up} then work on a shared machine too. */
@@ -65,6 +76,7 @@ public final class Up {
         noteTrouble(daemon);
         if (!daemon.build().equals(build.id())) noteDifference("build");
         if (role instanceof Role.Joined) return;
+        if (!options.store(home).equals(StoreChoice.of(home))) noteDifference("store");
         if (!daemon.state().configDigest().equals(wantedConfigDigest())) noteDifference("configuration");
         if (daemon.shared() != shared || !daemon.state().role().equals(role.format())) noteDifference("role");
     }

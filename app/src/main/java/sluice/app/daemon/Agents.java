@@ -1,6 +1,7 @@
 package sluice.app.daemon;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import sluice.app.home.Build;
@@ -11,12 +12,16 @@ import sluice.node.Agent;
 import sluice.node.AgentSettings;
 
 /** Makes a home's agent. Whatever the role, its jobs get this home's commands, and so reach the cluster through it. */
-final class Agents {
+public final class Agents {
     private Agents() {}
 
     static Agent of(Home home, Build build, List<NodeConfig> nodes) throws IOException {
+        return of(home, home.spool(), build, nodes);
+    }
+
+    public static Agent of(Home home, Path spool, Build build, List<NodeConfig> nodes) throws IOException {
         Map<String, String> wayHome = Map.of("SLUICE_HOME", home.folder().toString());
-        return new Agent(new AgentSettings(
-                home.spool(), build.supervisor(), nodes, wayHome, home.commands(), new SystemUsers()));
+        return new Agent(
+                new AgentSettings(spool, build.supervisor(), nodes, wayHome, home.commands(), new SystemUsers()));
     }
 }

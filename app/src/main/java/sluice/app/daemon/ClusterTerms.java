@@ -18,7 +18,7 @@ public record ClusterTerms(boolean shared, int ownerUid, Network network) {
                 Role.network(facts.getOrDefault("backends", Role.format(Network.DEFAULTS))));
     }
 
-    Map<String, String> asPairs() {
+    public Map<String, String> asPairs() {
         return Map.of(
                 "shared", Boolean.toString(shared),
                 "owner", Integer.toUnsignedString(ownerUid),

@@ -45,13 +45,13 @@ public record Configuration(ClusterConfig cluster, List<String> warnings, Option
     }
 
     /** So that a later start with no options, as after a reboot, brings back the same cluster. */
-    void rememberIn(Home home) throws IOException {
+    public void rememberIn(Home home) throws IOException {
         if (file.isPresent()) Home.replaceLine(home.configPointer(), file.get().toString());
         else Files.deleteIfExists(home.configPointer());
     }
 
     /** Such as {@code 4 nodes, 16 CPUs, 48000 MiB, 4 GPUs, from /etc/slurm.conf}. */
-    String summary() {
+    public String summary() {
         return summary(cluster.nodes());
     }
 

@@ -14,25 +14,25 @@ import sluice.model.refusal.Refused;
 import sluice.wire.link.Endpoint;
 
 /** The configuration that was last read without a mistake, and the way to read it again. */
-final class ConfigurationSource {
+public final class ConfigurationSource {
     private static final System.Logger LOG = System.getLogger(ConfigurationSource.class.getName());
 
     private final Role.Head role;
     private volatile Configuration current;
 
     /** Throws {@link Refused} if the files are bad. */
-    ConfigurationSource(Optional<Path> file, Role.Head role) {
+    public ConfigurationSource(Optional<Path> file, Role.Head role) {
         this.role = role;
         Configuration read = Configuration.load(file);
         current = file.isPresent() ? read : forRole(read, role.name());
     }
 
-    Configuration current() {
+    public Configuration current() {
         return current;
     }
 
     /** Which nodes this machine runs itself. */
-    Predicate<NodeConfig> hosted() {
+    public Predicate<NodeConfig> hosted() {
         if (role.submitOnly()) return _ -> false;
         return role.name() == null
                 ? Machine.here().hosts()
@@ -51,6 +51,13 @@ final class ConfigurationSource {
         return new SlurmConf.Loaded(read.cluster(), read.warnings());
     }
 
+    public static ClusterConfig withoutNodes(ClusterConfig cluster) {
+        return cluster.withNodes(List.of())
+                .withPartitions(cluster.partitions().stream()
+                        .map(partition -> partition.withNodes(List.of()))
+                        .toList());
+    }
+
     /** To other machines, this one is not localhost. */
     private Configuration forRole(Configuration detected, @Nullable String name) {
         NodeConfig node = detected.cluster().nodes().getFirst();
@@ -62,12 +69,7 @@ final class ConfigurationSource {
                     .withAddress(Port.reachable(listen).host());
         }
         ClusterConfig cluster = ClusterConfig.detected(name == null ? node : node.withName(name));
-        if (role.submitOnly()) {
-            cluster = cluster.withNodes(List.of())
-                    .withPartitions(cluster.partitions().stream()
-                            .map(partition -> partition.withNodes(List.of()))
-                            .toList());
-        }
+        if (role.submitOnly()) cluster = withoutNodes(cluster);
         return new Configuration(cluster, detected.warnings(), detected.file(), detected.digest());
     }
 }

@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import sluice.app.failover.AgentStation;
+import sluice.app.failover.ControllerStation;
 import sluice.app.home.Build;
 import sluice.app.home.Deadline;
 import sluice.app.home.Folders;
@@ -86,7 +88,7 @@ public final class Daemon {
 
         boolean shared = options.shared(home);
         Station station = switch (options.role(home)) {
-            case Role.Head head -> LocalCluster.open(home, build, options.configFile(home), head, shared, Daemon::warn);
+            case Role.Head head -> open(head, shared);
             case Role.Joined joined -> JoinedMachine.open(home, build, joined, Daemon::warn);
         };
         if (shared && !home.isShared()) { // Only now, so that a start that fails leaves a personal cluster as it was.
@@ -94,13 +96,21 @@ public final class Daemon {
             Sharing.open(home, build, Daemon::warn);
         }
         var reception = new Reception(station, build, shared);
-        ClientServer server = ClientServer.start(home.socket(), shared, reception);
+        ClientServer server = ClientServer.start(home.ownSocket(), shared, reception);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, station), "stop"));
 
         String summary = reception.facts().summary();
         LOG.log(Level.INFO, "Build " + build.id() + " is up: " + summary);
         if (options.foreground()) System.out.println("Sluice is up: " + summary);
         removeUnusedBuilds();
+    }
+
+    private Station open(Role.Head role, boolean shared) throws IOException {
+        return switch (home.part()) {
+            case WHOLE -> LocalCluster.open(home, build, options.configFile(home), role, shared, Daemon::warn);
+            case CONTROLLER -> ControllerStation.open(home, build, options, role, shared, Daemon::warn);
+            case AGENT -> AgentStation.open(home, build, role, Daemon::warn);
+        };
     }
 
     private void warmUp() {

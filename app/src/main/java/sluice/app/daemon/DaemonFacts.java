@@ -2,6 +2,7 @@ package sluice.app.daemon;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import sluice.app.home.Home;
 import sluice.cli.client.Probe;
 import sluice.model.text.Digits;
@@ -23,12 +24,23 @@ public record DaemonFacts(long pid, String started, String build, boolean shared
      * @param listening the address that other machines can join
      * @param trouble why a member has no connection to its controller
      * @param refused that will not pass by itself
+     * @param standsBy it is a controller's, and does not lead
+     * @param rows what else {@code sluice status} is to show, as lines of {@code LABEL=TEXT}
      */
-    public record Link(String listening, String leaseEnd, String trouble, boolean refused) {}
+    public record Link(
+            String listening, String leaseEnd, String trouble, boolean refused, boolean standsBy, String rows) {
+        public Link(String listening, String leaseEnd, String trouble, boolean refused) {
+            this(listening, leaseEnd, trouble, refused, false, "");
+        }
+
+        public static String format(Map<String, String> rows) {
+            return rows.entrySet().stream().map(Object::toString).collect(Collectors.joining("\n"));
+        }
+    }
 
     /** Empty if no daemon answers. */
     public static Optional<DaemonFacts> ask(Home home) {
-        return Probe.ask(home.socket()).map(DaemonFacts::of);
+        return Probe.ask(home.ownSocket()).map(DaemonFacts::of);
     }
 
     private static DaemonFacts of(Map<String, String> facts) {
@@ -47,7 +59,9 @@ public record DaemonFacts(long pid, String started, String build, boolean shared
                                 facts.getOrDefault("listening", ""),
                                 facts.getOrDefault("lease", ""),
                                 facts.getOrDefault("trouble", ""),
-                                Boolean.parseBoolean(facts.get("refused")))));
+                                Boolean.parseBoolean(facts.get("refused")),
+                                Boolean.parseBoolean(facts.get("standby")),
+                                facts.getOrDefault("rows", ""))));
     }
 
     Map<String, String> asPairs() {
@@ -64,6 +78,8 @@ public record DaemonFacts(long pid, String started, String build, boolean shared
                 Map.entry("listening", link().listening()),
                 Map.entry("lease", link().leaseEnd()),
                 Map.entry("trouble", link().trouble()),
+                Map.entry("standby", Boolean.toString(link().standsBy())),
+                Map.entry("rows", link().rows()),
                 Map.entry("refused", Boolean.toString(link().refused())));
     }
 

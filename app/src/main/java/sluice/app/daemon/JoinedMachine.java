@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -136,7 +137,12 @@ final class JoinedMachine implements Station {
                 "",
                 uplink.leaseEnd().truncatedTo(ChronoUnit.SECONDS).toString(),
                 trouble.map(Refusal::explanation).orElse(""),
-                trouble.filter(why -> why.code() == Code.ACCESS_DENIED).isPresent());
+                trouble.filter(why -> why.code() == Code.ACCESS_DENIED).isPresent(),
+                false,
+                uplink.leader()
+                        .filter(_ -> !uplink.controllers().isEmpty())
+                        .map(leader -> DaemonFacts.Link.format(Map.of("Leader", leader.toString())))
+                        .orElse(""));
         long jobs = agent == null
                 ? 0
                 : agent.inventory(role.name()).live().stream()

@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.Statistics;
-import sluice.api.hook.Hook;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
 import sluice.app.home.Role;
@@ -33,7 +32,7 @@ import sluice.store.sqlite.SqliteStore;
 import sluice.wire.link.Endpoint;
 
 /** The store, the controller and this machine's agent, wired together in one JVM; and the port, if it listens. */
-final class LocalCluster implements Station {
+public final class LocalCluster implements Station {
     static final Caller DAEMON = new Caller(new User(0, "root", 0, "root"), true);
 
     private static final Duration ADOPTION_PATIENCE = Duration.ofMinutes(2);
@@ -56,12 +55,12 @@ final class LocalCluster implements Station {
         port = listen == null
                 ? null
                 : new Port(home, listen, new ClusterTerms(shared, home.ownerUid(), config.network()), agent);
-        store = SqliteStore.open(Files.createDirectories(home.state()).resolve("sluice.db"));
+        Files.createDirectories(home.state());
+        store = SqliteStore.open(home.database());
         controller = new Controller(
                 config, store.journal(), store.history(), port == null ? agent : port.nodes(), new SystemUsers());
         controller.reconfigureFrom(source::reread, source.hosted());
-        controller.giveHooks(
-                Map.of("SLUICE_HOME", home.folder().toString(), "PATH", home.commands() + ":" + Hook.SEARCH_PATH));
+        controller.giveHooks(home.hookVariables());
         callers = controller.callers(home.ownerUid(), shared);
         agent.start(controller::report);
         controller.start();
@@ -109,17 +108,18 @@ final class LocalCluster implements Station {
 
     @Override
     public DaemonFacts.State state() {
+        Endpoint listen = role.listen();
+        var link = new DaemonFacts.Link(
+                listen == null ? "" : Port.reachable(listen).toString(), "", "", false);
+        return stateOf(controller, source.current(), source.current().digest(), role, link);
+    }
+
+    public static DaemonFacts.State stateOf(
+            Controller controller, Configuration inForce, String digest, Role.Head role, DaemonFacts.Link link) {
         Cluster cluster = controller.session(DAEMON, "");
         Statistics.Jobs jobs = cluster.statistics().jobs();
-        Endpoint listen = role.listen();
         return new DaemonFacts.State(
-                source.current().summary(cluster.config().nodes()),
-                source.current().digest(),
-                role.format(),
-                jobs.running(),
-                jobs.pending(),
-                new DaemonFacts.Link(
-                        listen == null ? "" : Port.reachable(listen).toString(), "", "", false));
+                inForce.summary(cluster.config().nodes()), digest, role.format(), jobs.running(), jobs.pending(), link);
     }
 
     @Override

@@ -2,7 +2,11 @@ package sluice.app.daemon;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import sluice.api.Cluster;
+import sluice.api.ClusterStopping;
 import sluice.api.Nodes;
 import sluice.app.home.Home;
 import sluice.app.machine.Machine;
@@ -16,7 +20,7 @@ import sluice.wire.hub.ControllerSide;
 import sluice.wire.link.Endpoint;
 
 /** The controller's way to other machines. A cluster of one machine never loads this class, and so never Netty. */
-final class Port implements AutoCloseable {
+public final class Port implements AutoCloseable {
     private final Hub hub;
     private final Agent agent;
 
@@ -26,7 +30,7 @@ final class Port implements AutoCloseable {
     }
 
     /** Where other machines find one that listens there: for "every address", at the host's name. */
-    static Endpoint reachable(Endpoint listen) {
+    public static Endpoint reachable(Endpoint listen) {
         return listen.host().matches("[0.:]+") ? new Endpoint(Machine.here().hostname(), listen.port()) : listen;
     }
 
@@ -37,7 +41,7 @@ final class Port implements AutoCloseable {
 
     /** Returns the port's number, which the system chooses if 0 was asked for. */
     int open(Controller controller, Callers callers) {
-        hub.serve(new Side(controller, callers), agent::knows);
+        hub.serve(new Side(controller, callers, () -> true), agent::knows);
         return hub.endpoint().port();
     }
 
@@ -46,7 +50,28 @@ final class Port implements AutoCloseable {
         hub.close();
     }
 
-    private record Side(Controller controller, Callers callers) implements ControllerSide {
+    /** {@code leads} is false once another controller may have taken over. */
+    public record Side(Controller controller, Callers callers, BooleanSupplier leads) implements ControllerSide {
+        @Override
+        public void checkLeading() {
+            if (!leads.getAsBoolean()) throw new ClusterStopping();
+        }
+
+        @Override
+        public Cluster sessionOfFellow(User user, String invocationId) {
+            return callers.local(user, invocationId);
+        }
+
+        @Override
+        public Optional<String> homeOf(String node) {
+            return controller.homeOf(node);
+        }
+
+        @Override
+        public List<String> nodesIn(String home) {
+            return controller.nodesIn(home);
+        }
+
         @Override
         public Cluster sessionFrom(String node, User claimed, String invocationId) {
             return callers.from(node, claimed, invocationId);

@@ -6,7 +6,7 @@ import sluice.api.Cluster;
 import sluice.model.user.User;
 
 /** This machine's part of the cluster, in whichever role. */
-interface Station extends AutoCloseable {
+public interface Station extends AutoCloseable {
     /**
      * The cluster for one run of a command. Throws {@code Refused} if it does not serve the user.
      *

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sluice.app.failover.StoreChoice;
 import sluice.app.home.Home;
 import sluice.app.home.Role;
 import sluice.app.home.Sharing;
@@ -15,7 +16,10 @@ import sluice.wire.link.Endpoint;
 /** The options of {@code sluice up}, which hands them on to the daemon. What they leave out is as the home remembers. */
 public final class UpOptions {
     private static final String SYNOPSIS = "sluice up [--config FILE | --detect] [--shared] [--listen HOST:PORT |"
-            + " --no-listen] [--name NAME] [--submit-only | --run-jobs] [--foreground]";
+            + " --no-listen] [--name NAME] [--submit-only | --run-jobs] " + StoreChoice.SYNOPSIS + " [--foreground]";
+
+    /** Controllers that share a store reach each other through a port, even on one machine. */
+    private static final Endpoint LOOPBACK = new Endpoint("127.0.0.1", 0);
 
     private final List<String> words;
     private final Arguments arguments;
@@ -42,6 +46,16 @@ public final class UpOptions {
         return arguments.has("--config");
     }
 
+    /** Whether it says which configuration, rather than leave that to the home. */
+    public boolean choosesConfig() {
+        return namesConfig() || arguments.has("--detect");
+    }
+
+    /** {@code sluice up} makes the home remember it before the daemon starts. */
+    public StoreChoice store(Home home) throws IOException {
+        return StoreChoice.of(home, arguments);
+    }
+
     /** Whether it asks for nothing but what the home remembers. */
     public boolean isPlain() {
         return words.stream().allMatch("--foreground"::equals);
@@ -55,8 +69,7 @@ public final class UpOptions {
 
     /** The file that was given, else the one that the cluster last started with. Empty for detection. */
     public Optional<Path> configFile(Home home) throws IOException {
-        if (namesConfig() || arguments.has("--detect"))
-            return arguments.value("--config").map(Home::callersFile);
+        if (choosesConfig()) return arguments.value("--config").map(Home::callersFile);
         return Home.readLine(home.configPointer()).map(Path::of);
     }
 
@@ -67,7 +80,7 @@ public final class UpOptions {
 
     public Role role(Home home) throws IOException {
         return switch (Role.of(home)) {
-            case Role.Head head -> changed(head);
+            case Role.Head head -> changed(head, store(home).url().isPresent());
             case Role.Joined joined when isPlain() -> joined;
             case Role.Joined joined ->
                 throw new Refused(
@@ -77,13 +90,15 @@ public final class UpOptions {
         };
     }
 
-    private Role.Head changed(Role.Head old) {
+    private Role.Head changed(Role.Head old, boolean sharesStore) {
         Endpoint listen = arguments.value("--listen").map(Endpoint::parse).orElse(old.listen());
+        if (arguments.has("--no-listen")) listen = null;
+        if (listen == null && sharesStore) listen = LOOPBACK;
         // Members know only the port that was taken the first time.
         if (listen != null && listen.port() == 0 && old.listen() != null)
             listen = new Endpoint(listen.host(), old.listen().port());
         var head = new Role.Head(
-                arguments.has("--no-listen") ? null : listen,
+                listen,
                 arguments.name("--name").orElse(old.name()),
                 arguments.has("--submit-only") || (old.submitOnly() && !arguments.has("--run-jobs")));
         if (head.submitOnly() && head.listen() == null)

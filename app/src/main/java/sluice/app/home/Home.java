@@ -6,15 +6,45 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
+import sluice.api.hook.Hook;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 
 /** Names the files of a cluster's home. The launcher has found the folder, checked it and made it our directory. */
-public record Home(Path folder) {
+public record Home(Path folder, Part part) {
+    private static final String ID_FILE = "id";
+
+    /** Which daemon the pid file, the lock and the logs are those of. A home on PostgreSQL has two. */
+    public enum Part {
+        WHOLE,
+        CONTROLLER,
+        AGENT
+    }
+
+    public Home(Path folder) {
+        this(folder, Part.WHOLE);
+    }
+
     public static Home fromLauncher() {
-        return new Home(Path.of(Objects.requireNonNull(System.getenv("SLUICE_HOME"), "SLUICE_HOME")));
+        return new Home(Path.of(Objects.requireNonNull(System.getenv("SLUICE_HOME"), "SLUICE_HOME"))).asMain();
+    }
+
+    /** For the daemon that {@code sluice up} starts, as the store is now. */
+    public Home asMain() {
+        return new Home(folder, Files.exists(storePointer()) ? Part.CONTROLLER : Part.WHOLE);
+    }
+
+    public Home asAgent() {
+        return new Home(folder, Part.AGENT);
+    }
+
+    /** Where this part's daemon answers. */
+    public Path ownSocket() {
+        return part == Part.CONTROLLER ? Path.of("controller.sock") : socket();
     }
 
     /** Relative, since the whole path may be too long for a socket's address. */
@@ -24,12 +54,12 @@ public record Home(Path folder) {
 
     /** Exists from a daemon's start to its clean stop, which tells clients whether to wait for one. */
     public Path pidFile() {
-        return folder.resolve("sluice.pid");
+        return own("sluice.pid", "agent.pid");
     }
 
     /** Locked for as long as a daemon lives. */
     public Path daemonLock() {
-        return folder.resolve("sluice.lock");
+        return own("sluice.lock", "agent.lock");
     }
 
     /** Locked while a daemon is being started or stopped. */
@@ -38,17 +68,27 @@ public record Home(Path folder) {
     }
 
     public Path log() {
-        return folder.resolve("sluice.log");
+        return own("sluice.log", "agent.log");
     }
 
     /** The standard output and error of the latest daemon. */
     public Path console() {
-        return folder.resolve("console.log");
+        return own("console.log", "agent-console.log");
     }
 
     /** Holds the path of the slurm.conf that the cluster last started with. */
     public Path configPointer() {
         return folder.resolve("config-path");
+    }
+
+    /** Holds the store's URL, unless that is {@link #database}. */
+    public Path storePointer() {
+        return folder.resolve("store");
+    }
+
+    /** Holds the path of the file that has the store's password. */
+    public Path passwordPointer() {
+        return folder.resolve("store-password-path");
     }
 
     /** Holds the {@link Role}, unless that is a cluster of one machine. */
@@ -83,9 +123,43 @@ public record Home(Path folder) {
         return folder.resolve("spool");
     }
 
+    /** Locked by the agent that runs the spool of a home on PostgreSQL, which may be another home's. */
+    public Path spoolLock() {
+        return folder.resolve("spool.lock");
+    }
+
+    public Path database() {
+        return state().resolve("sluice.db");
+    }
+
+    /** Tells this home from every other, whatever their paths. It is made when it is first needed. */
+    public String id() throws IOException {
+        Path file = folder.resolve(ID_FILE);
+        if (!Files.exists(file)) replaceLine(file, UUID.randomUUID().toString());
+        return readLine(file).orElse("");
+    }
+
+    /** Whether there is such a home at that path of this machine. */
+    public static boolean hasId(Path folder, String id) {
+        try {
+            return readLine(folder.resolve(ID_FILE)).equals(Optional.of(id));
+        } catch (IOException notOurs) {
+            return false;
+        }
+    }
+
+    /** What the commands that a site's program runs need, to find this cluster. */
+    public Map<String, String> hookVariables() {
+        return Map.of("SLUICE_HOME", folder.toString(), "PATH", commands() + ":" + Hook.SEARCH_PATH);
+    }
+
+    private Path own(String name, String agents) {
+        return folder.resolve(part == Part.AGENT ? agents : name);
+    }
+
     /** Emptied whenever a daemon starts. */
     public Path scratch() {
-        return folder.resolve("tmp");
+        return own("tmp", "agent-tmp");
     }
 
     public int ownerUid() throws IOException {

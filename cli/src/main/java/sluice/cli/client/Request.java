@@ -13,6 +13,9 @@ import sluice.model.user.ProcessLimit;
 
 /** The first frame of a command's connection, after its version. */
 record Request(Invocation invocation, Map<String, String> remembered) {
+    /** For `sluice up` alone. Left in the shell, it must not travel with a job. */
+    private static final String STORE_PASSWORD = "SLUICE_STORE_PASSWORD";
+
     /** The id is stored with every change that the command makes. */
     private static final int MAX_ID_CHARACTERS = 64;
 
@@ -55,6 +58,7 @@ record Request(Invocation invocation, Map<String, String> remembered) {
             int equals = entry.indexOf('=');
             if (equals > 0) variables.putIfAbsent(entry.substring(0, equals), entry.substring(equals + 1));
         }
+        variables.remove(STORE_PASSWORD);
         return Collections.unmodifiableMap(variables);
     }
 }

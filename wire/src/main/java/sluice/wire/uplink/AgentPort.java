@@ -16,12 +16,12 @@ public final class AgentPort {
     private Transport.@Nullable Listener listener;
     private String host = "";
 
-    /** A given address is opened at once, so that a bad one is refused at the start. */
-    public AgentPort(Peers peers, StepService service, @Nullable Endpoint given) {
+    /** A given address is opened at once, so that a bad one is refused at the start. {@code listenHost} stands in for its host. */
+    public AgentPort(Peers peers, StepService service, @Nullable Endpoint given, @Nullable String listenHost) {
         this.peers = peers;
         this.service = service;
         this.given = given;
-        if (given != null) listener = listenAt(given);
+        if (given != null) listener = listenAt(listenHost == null ? given : new Endpoint(listenHost, given.port()));
     }
 
     /** Returns what the controller is to be told. */
