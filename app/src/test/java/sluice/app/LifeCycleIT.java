@@ -111,11 +111,15 @@ class LifeCycleIT {
     }
 
     @Test
-    void theWarmUpLeavesNoTraceInTheCluster() {
-        cluster.output("SLUICE_JAVA_OPTIONS=-Dsluice.warmUpRounds=2 sluice up");
+    void theWarmUpLeavesNoTraceAndOneMachineLoadsNoNetworkLibrary() {
+        cluster.output("SLUICE_JAVA_OPTIONS=\"-Dsluice.warmUpRounds=2 -Xlog:class+load:file=$PWD/classes\" sluice up");
         Await.until("the warm-up ends", () -> cluster.log().lines().count() > 1);
         assertTrue(cluster.log().endsWith("Warmed up.\n"), cluster.log());
         assertEquals("1", cluster.output("sacct -n; submit --hold --wrap true"));
+        assertEquals(
+                "org.sqlite",
+                cluster.output(
+                        "grep -oE 'io.netty|org.(bouncycastle|postgresql|sqlite)|sun.security.ssl' classes | sort -u"));
     }
 
     @Test

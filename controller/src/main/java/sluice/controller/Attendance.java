@@ -24,6 +24,7 @@ final class Attendance {
 
     private final Map<JobRef, Integer> leases = new HashMap<>();
     private final Map<JobRef, Charge> charges = new HashMap<>();
+    private boolean chargedSinceSweep;
 
     /** Work that needs a command, and since when it has been seen without one. */
     private static final class Charge {
@@ -52,14 +53,27 @@ final class Attendance {
     synchronized void track(Job job) {
         if (!(job.spec().work() instanceof Work.Interactive work) || !work.attended()) return;
         if (job.ending() != null) charges.remove(JobRef.of(job.id()));
-        else charges.computeIfAbsent(JobRef.of(job.id()), _ -> new Charge(job));
+        else charge(JobRef.of(job.id()), job);
     }
 
     /** {@code job} is null once it has ended. */
     synchronized void track(Step step, @Nullable Job job) {
         if (step.spec() == null) return;
         if (job == null || step.ending() != null) charges.remove(JobRef.of(step.key()));
-        else charges.computeIfAbsent(JobRef.of(step.key()), _ -> new Charge(job));
+        else charge(JobRef.of(step.key()), job);
+    }
+
+    /** Lets an idle daemon sleep until there is something to sweep. False if it was interrupted. */
+    synchronized boolean awaitCharge() {
+        try {
+            // Even one that is gone again counts, or every short srun would wake the caller.
+            while (charges.isEmpty() && !chargedSinceSweep) wait();
+            chargedSinceSweep = false;
+            return true;
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
     }
 
     /** To be called now and then. */
@@ -73,6 +87,12 @@ final class Attendance {
             else if (!since.plus(GRACE).plus(extraGrace).isAfter(now)) overdue.add(new Overdue(work, charge.owner));
         });
         return overdue;
+    }
+
+    private void charge(JobRef work, Job job) {
+        charges.computeIfAbsent(work, _ -> new Charge(job));
+        chargedSinceSweep = true;
+        notifyAll();
     }
 
     private synchronized void release(JobRef work) {

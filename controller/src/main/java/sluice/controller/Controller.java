@@ -257,6 +257,7 @@ public final class Controller implements AutoCloseable {
     }
 
     private void sweep() {
+        if (!attendance.awaitCharge()) return;
         for (Attendance.Overdue overdue : attendance.sweep(clock.instant(), nodeWatch.extraGrace())) {
             LOG.log(System.Logger.Level.INFO, "Abandoning " + overdue.work() + ", whose srun or salloc has gone");
             try {

@@ -8,25 +8,28 @@ import java.util.function.Consumer;
 import sluice.api.Nodes;
 import sluice.api.StepChannel;
 import sluice.api.mpi.MpiChannel;
+import sluice.model.config.NodeConfig;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
+import sluice.model.step.StepShare;
 import sluice.node.launch.DryLaunch;
+import sluice.node.spool.StepPlace;
 
-/** A node that prepares each launch but starts no process. A batch step ends at once, and any other once srun has read it. */
+/** Nodes that prepare each launch but start no process. A batch step ends at once, and any other once srun has read it. */
 final class InstantNodes implements Nodes {
     private final DryLaunch dryLaunch;
-    private final Map<StepKey, StepChannel> unread = new ConcurrentHashMap<>();
+    private final Map<StepPlace, StepChannel> unread = new ConcurrentHashMap<>();
     private volatile Consumer<NodeReport> reports = _ -> {};
 
     InstantNodes(DryLaunch dryLaunch) {
         this.dryLaunch = dryLaunch;
     }
 
-    void start(String node, Consumer<NodeReport> newReports) {
+    void start(List<NodeConfig> nodes, Consumer<NodeReport> newReports) {
         reports = newReports;
-        reports.accept(new NodeReport.Inventory(node, "warm-up", List.of(), List.of()));
+        nodes.forEach(node -> reports.accept(new NodeReport.Inventory(node.name(), "warm-up", List.of(), List.of())));
     }
 
     @Override
@@ -34,17 +37,20 @@ final class InstantNodes implements Nodes {
         for (NodeOrder order : orders) {
             if (!(order instanceof NodeOrder.Launch launch)) continue;
             NodeReport.StepEnded end = dryLaunch.run(launch, blobs);
-            if (launch.key().step().isBatch()) reports.accept(end);
-            else
-                unread.put(
-                        launch.key(),
-                        new InstantTasks(launch.step().shares().getFirst().ranks(), () -> reports.accept(end)));
+            if (launch.key().step().isBatch()) {
+                reports.accept(end);
+                continue;
+            }
+            StepShare share = launch.step().shares().get(launch.step().nodes().indexOf(launch.node()));
+            unread.put(
+                    new StepPlace(launch.node(), launch.key()),
+                    new InstantTasks(share.ranks(), () -> reports.accept(end)));
         }
     }
 
     @Override
     public StepChannel attach(StepKey step, String node, Role role, long fromOffset) {
-        return Objects.requireNonNull(unread.remove(step));
+        return Objects.requireNonNull(unread.remove(new StepPlace(node, step)));
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import sluice.app.config.ConfFiles;
 import sluice.app.home.Folders;
 import sluice.app.machine.SystemUsers;
 import sluice.cli.Commands;
@@ -11,7 +12,7 @@ import sluice.cli.client.ClientServer;
 import sluice.cli.client.MockCall;
 import sluice.controller.Controller;
 import sluice.model.config.ClusterConfig;
-import sluice.model.config.NodeConfig;
+import sluice.model.config.SlurmConf;
 import sluice.model.text.Text;
 import sluice.model.user.Caller;
 import sluice.node.launch.DryLaunch;
@@ -22,14 +23,20 @@ import sluice.store.sqlite.SqliteStore;
  * the commit, against a scratch cluster of its own. The real cluster sees no job of it, and no process is started.
  */
 public final class WarmUp {
-    private static final NodeConfig NODE = NodeConfig.local("warm", 4, 1024);
+    /** Read from text, so that the build's start-up cache has the parser too. */
+    private static final String CONFIGURATION = """
+            SelectTypeParameters=CR_Core_Memory
+            DefMemPerCPU=100
+            NodeName=warm[1-2] CPUs=4 RealMemory=1024
+            PartitionName=main Nodes=warm[1-2] Default=YES MaxTime=1-0
+            """;
 
     /** JOB stands for the id that the round's first command printed. */
     private static final List<String> ROUND = List.of(
             "sbatch --parsable --hold --output /dev/null --wrap true",
             "sbatch --parsable --dependency=afterok:JOB --wrap true",
             "sbatch --parsable -n1 --mem=100M --wrap true",
-            "sbatch --array=1-6 job.sh",
+            "sbatch --array=1-9 job.sh",
             "sbatch --hold --job-name=wrap job.sh",
             "squeue",
             "squeue --jobs JOB",
@@ -39,7 +46,7 @@ public final class WarmUp {
             "scontrol release JOB",
             "sbatch --wait job.sh",
             "srun true",
-            "srun -n3 true",
+            "srun -n8 true",
             "sacct --jobs JOB",
             "sinfo",
             "scancel --name wrap");
@@ -56,12 +63,13 @@ public final class WarmUp {
         var users = new SystemUsers();
         users.user("root"); // Links the C library.
         Path socket = Files.createDirectory(folder).resolve("socket");
-        var nodes = new InstantNodes(new DryLaunch(folder.resolve("spool"), NODE, users));
+        ClusterConfig config = SlurmConf.parse("warm-up", Text.encode(CONFIGURATION), new ConfFiles(folder))
+                .config();
+        var nodes = new InstantNodes(new DryLaunch(folder.resolve("spool"), config.nodes(), users));
         try (var store = SqliteStore.open(folder.resolve("scratch.db").toAbsolutePath());
-                var controller =
-                        new Controller(ClusterConfig.detected(NODE), store.journal(), store.history(), nodes, users);
+                var controller = new Controller(config, store.journal(), store.history(), nodes, users);
                 var _ = ClientServer.start(socket, serving(controller))) {
-            nodes.start(NODE.name(), controller::report);
+            nodes.start(config.nodes(), controller::report);
             controller.start();
             var warmUp = new WarmUp(socket);
             for (int round = 0; round < rounds; round++) warmUp.round();

@@ -35,6 +35,7 @@ public final class IndexSet {
     }
 
     public static IndexSet of(int... indices) {
+        if (indices.length == 1) return ofRuns(List.of(Run.of(checked(indices[0]))));
         var builder = new RunBuilder();
         IntStream.of(indices).sorted().distinct().forEachOrdered(index -> builder.add(Run.of(checked(index))));
         return ofRuns(builder.runs());

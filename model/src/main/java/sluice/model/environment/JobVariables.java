@@ -181,6 +181,7 @@ public final class JobVariables {
     }
 
     private static String perTask(Resources asked) {
+        if (asked.cpusPerTask() <= 0 && asked.gres().perTask().isEmpty()) return "";
         Stream<String> cpus = asked.cpusPerTask() > 0 ? Stream.of("cpu=" + asked.cpusPerTask()) : Stream.empty();
         Stream<String> others = asked.gres().perTask().stream()
                 .map(gres ->

@@ -49,6 +49,18 @@ public final class FieldWriter {
         return bytes(bytes, 0, bytes.length);
     }
 
+    /** The text {@code name=value}. A launch has hundreds of them, so ASCII is copied in one pass. */
+    public void assignment(String name, String value) {
+        int length = name.length() + 1 + value.length();
+        int lengthAt = room(Integer.BYTES + length).position();
+        int equalsAt = lengthAt + Integer.BYTES + name.length();
+        if (copyAscii(name, lengthAt + Integer.BYTES) && copyAscii(value, equalsAt + 1)) {
+            frame.putInt(lengthAt, length).put(equalsAt, (byte) '=').position(lengthAt + Integer.BYTES + length);
+        } else {
+            text(name + "=" + value);
+        }
+    }
+
     public FieldWriter texts(List<String> texts) {
         u32(texts.size());
         texts.forEach(this::text);
@@ -83,6 +95,18 @@ public final class FieldWriter {
     public ByteBuffer finish(int type) {
         ByteBuffer whole = frame.slice(Integer.BYTES, frame.position() - Integer.BYTES);
         return whole.putInt(whole.limit() - Integer.BYTES).put((byte) type).rewind();
+    }
+
+    /** Returns false, part of the way through, if the text is not ASCII. */
+    @SuppressWarnings("ByteBufferBackingArray") // The frame is allocated here.
+    private boolean copyAscii(String text, int at) {
+        byte[] target = frame.array();
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c > Byte.MAX_VALUE) return false;
+            target[at + i] = (byte) c;
+        }
+        return true;
     }
 
     private ByteBuffer room(int byteCount) {

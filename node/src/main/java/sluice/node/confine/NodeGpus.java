@@ -26,6 +26,7 @@ public record NodeGpus(long count, List<List<String>> files, List<Gpu> detected)
 
     public static NodeGpus of(NodeConfig node, List<Gpu> detected) {
         long count = GresRequest.gpus(node.gres());
+        if (count == 0) return new NodeGpus(0, List.of(), detected);
         List<String> types = node.gres().stream()
                 .filter(Gres::isGpu)
                 .map(gres -> String.valueOf(gres.type()))

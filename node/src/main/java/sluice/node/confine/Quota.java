@@ -21,12 +21,10 @@ record Quota(ClusterConfig config, NodeOrder.Launch launch, NodeShare job, StepS
     static Quota of(ClusterConfig config, NodeOrder.Launch launch) {
         StepShare step = launch.step().shares().get(launch.step().nodes().indexOf(launch.node()));
         var run = launch.job().run();
-        NodeShare job = run == null
-                ? step.resources()
-                : run.allocation().shares().stream()
-                        .filter(share -> share.node().equals(launch.node()))
-                        .findFirst()
-                        .orElse(step.resources());
+        NodeShare job = step.resources();
+        if (run != null) {
+            for (NodeShare share : run.allocation().shares()) if (share.node().equals(launch.node())) job = share;
+        }
         return new Quota(config, launch, job, step);
     }
 

@@ -51,7 +51,13 @@ final class CommandPath {
         variables.put("SLUICE_COMMANDS", commands);
     }
 
+    private static boolean mentionsBash(List<String> words) {
+        for (String word : words) if (word.contains("bash")) return true;
+        return false;
+    }
+
     private static boolean startsLoginBash(List<String> words) {
+        if (!mentionsBash(words)) return false;
         // With "#!/usr/bin/env -S bash -l", one word holds both.
         return words.stream()
                 .limit(3)

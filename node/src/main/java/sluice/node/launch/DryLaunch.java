@@ -26,14 +26,14 @@ public final class DryLaunch {
     private final Specs specs;
 
     /** Creates the folder, and writes nowhere else. */
-    public DryLaunch(Path folder, NodeConfig node, Users users) throws IOException {
+    public DryLaunch(Path folder, List<NodeConfig> nodes, Users users) throws IOException {
         var spool = new Spool(folder, "dry");
         // The default configuration confines nothing.
-        confiner = new Confiner(Path.of("/"), spool.root(), List.of(node), () -> ClusterConfig.DEFAULTS);
+        confiner = new Confiner(Path.of("/"), spool.root(), nodes, () -> ClusterConfig.DEFAULTS);
         specs = new Specs(
                 spool,
                 new Scripts(spool),
-                List.of(node),
+                nodes,
                 Map.of(),
                 folder,
                 new Libpmix(System.getenv()),

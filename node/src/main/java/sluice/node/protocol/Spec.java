@@ -188,7 +188,7 @@ public record Spec(
 
     private static void put(FieldWriter out, Map<String, String> variables) {
         out.u32(variables.size());
-        variables.forEach((name, value) -> out.text(name + "=" + value));
+        variables.forEach(out::assignment);
     }
 
     private static void put(FieldWriter out, ByteBuffer bytes) {

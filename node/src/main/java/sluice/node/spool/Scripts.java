@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.SequencedSet;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
 import sluice.model.text.Bytes;
@@ -26,6 +27,11 @@ public final class Scripts {
 
     private static final String SALT = UUID.randomUUID().toString();
 
+    /** An array's next task has the same. */
+    private static volatile @Nullable Copy lastCopy;
+
+    private record Copy(BlobId script, int uid, BlobId name) {}
+
     private final Path folder;
     private final Map<BlobId, Integer> users = new HashMap<>();
     private final SequencedSet<BlobId> idle = new LinkedHashSet<>();
@@ -36,7 +42,12 @@ public final class Scripts {
 
     /** What a user's copy of a script is called. Others see the name in ps, so it must not let them test a guess. */
     public static BlobId copyOf(BlobId script, int uid) {
-        return new Blob(Bytes.of(SALT + uid + " " + script.hash())).id();
+        Copy known = lastCopy;
+        if (known == null || known.uid != uid || !known.script.equals(script)) {
+            known = new Copy(script, uid, new Blob(Bytes.of(SALT + uid + " " + script.hash())).id());
+            lastCopy = known;
+        }
+        return known.name;
     }
 
     /** The file stays until this is matched by {@link #release}. */

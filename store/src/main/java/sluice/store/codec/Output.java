@@ -26,6 +26,14 @@ final class Output {
         length += content.length;
     }
 
+    int length() {
+        return length;
+    }
+
+    byte[] since(int start) {
+        return Arrays.copyOfRange(bytes, start, length);
+    }
+
     /** Leaves one byte for a count, which is most often enough. */
     int openSized() {
         reserve(1);
