@@ -27,6 +27,7 @@ final class Authorisation {
                     Command.Revoke _,
                     Command.PowerNodes _,
                     Command.CreateNodes _,
+                    Command.EditNodes _,
                     Command.DeleteNodes _,
                     Command.Reconfigure _ -> caller.administrator();
             case Command.EditAccounts _ -> true; // Coordinators may make some changes, which the core knows.

@@ -16,6 +16,7 @@ import sluice.core.lifecycle.Configuring;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.StepStarting;
 import sluice.core.lifecycle.Timekeeping;
+import sluice.core.nodes.Describing;
 import sluice.core.nodes.Hosts;
 import sluice.core.nodes.Membership;
 import sluice.core.nodes.Reconfiguring;
@@ -91,6 +92,7 @@ public final class Core {
                 case Command.Host offer -> Hosts.offer(turn, offer);
                 case Command.Revoke(String member) -> Membership.revoke(turn, member);
                 case Command.CreateNodes(List<NodeConfig> nodes) -> Membership.create(turn, nodes);
+                case Command.EditNodes edit -> Describing.edit(turn, edit.edits());
                 case Command.DeleteNodes(List<String> nodes) -> Membership.delete(turn, nodes);
                 case Command.Reconfigure reconfigure -> Reconfiguring.apply(turn, reconfigure);
                 case Command.EditAccounts edit -> Editing.edit(turn, caller, edit);

@@ -11,10 +11,13 @@ import sluice.api.NodeView;
 import sluice.cli.command.Exit;
 import sluice.model.command.Command;
 import sluice.model.hostlist.HostList;
+import sluice.model.node.NodeEdit;
 import sluice.model.node.PowerState;
 import sluice.model.refusal.Refused;
+import sluice.model.text.Digits;
+import sluice.model.text.Text;
 
-/** {@code scontrol update NodeName=...}: takes nodes out of service, puts them back, or turns them off or on. */
+/** {@code scontrol update NodeName=...}: takes nodes out of service and back, turns them off or on, or describes them. */
 final class UpdateNodes {
     private interface Key {
         void read(UpdateNodes update, Setting setting);
@@ -26,11 +29,11 @@ final class UpdateNodes {
             .add("Rea|son", (u, s) -> u.reason = s.value().isBlank() ? null : s.value())
             // ResumePrograms set these. An agent tells its own address when it connects, so there is nothing to keep.
             .add("NodeA|ddr NodeH|ostname", (u, _) -> u.addressGiven = true)
-            .addEach("""
-                    Ac|tiveFeatures Av|ailableFeatures F|eatures Co|mment Cp|uBind E|xtra G|res InstanceI|d InstanceT|ype
-                    Res|umeAfter W|eight""", word -> (_, _) -> {
+            .add("Ac|tiveFeatures Av|ailableFeatures F|eatures", (u, s) -> u.features = Text.split(s.value(), ','))
+            .add("W|eight", UpdateNodes::weight)
+            .addEach("Co|mment Cp|uBind E|xtra G|res InstanceI|d InstanceT|ype Res|umeAfter", word -> (_, _) -> {
                 throw Session.unsupported(
-                        "Updating a node's " + word, "Change its NodeName line, and run scontrol reconfigure.");
+                        "Updating a node's " + word, "Only its State, Reason, Features and Weight can be.");
             });
 
     private static final Keywords<Supplier<Command.NodeChange>> STATES = new Keywords<Supplier<Command.NodeChange>>()
@@ -54,6 +57,8 @@ final class UpdateNodes {
 
     private String names = "";
     private boolean addressGiven;
+    private @Nullable List<String> features;
+    private @Nullable Integer weight;
     private @Nullable String powerState;
     private Command.@Nullable NodeChange change;
     private @Nullable String reason;
@@ -93,6 +98,7 @@ final class UpdateNodes {
     private void state(Setting setting) {
         String word = setting.value().toUpperCase(Locale.ROOT);
         powerState = POWER_STATES.containsKey(word) ? word : null;
+        change = null;
         if (powerState != null) return;
         change = STATES.find(setting.value())
                 .orElseThrow(() -> Exit.verbatim(
@@ -105,12 +111,23 @@ final class UpdateNodes {
         onlyIfOut = setting.value().equalsIgnoreCase("IDLE");
     }
 
+    private void weight(Setting setting) {
+        long number = Digits.value(setting.value());
+        if (number == Digits.NOT_A_NUMBER) {
+            throw Exit.verbatim(1, "Invalid input: " + setting.asWritten(), "Request aborted")
+                    .explained("A weight is a whole number.");
+        }
+        weight = (int) Math.min(number, Integer.MAX_VALUE);
+    }
+
     private void apply(Session session) {
-        if (powerState == null && change == null && reason == null) {
+        boolean changesState = powerState != null || change != null || reason != null;
+        boolean describes = features != null || weight != null;
+        if (!changesState && !describes) {
             if (addressGiven) return;
             throw Setting.noChanges();
         }
-        if (powerState == null && reason == null && change != Command.NodeChange.RESUME) {
+        if (change != null && change != Command.NodeChange.RESUME && reason == null) {
             throw Exit.verbatim(1, "You must specify a reason when DOWNING or DRAINING a node. Request denied")
                     .explained("Add Reason=TEXT.");
         }
@@ -120,6 +137,12 @@ final class UpdateNodes {
                     names.equalsIgnoreCase("ALL")
                             ? all.stream().map(node -> node.config().name()).toList()
                             : HostList.expand(names));
+            if (describes) {
+                session.execute(new Command.EditNodes(nodes.stream()
+                        .map(node -> new NodeEdit(node, features, weight))
+                        .toList()));
+            }
+            if (!changesState) return;
             if (powerState != null) {
                 PowerState.Request request = Objects.requireNonNull(POWER_STATES.get(powerState));
                 session.execute(new Command.PowerNodes(List.copyOf(nodes), request, powerState.equals(FORCE)));

@@ -134,6 +134,7 @@ public final class Membership {
         ExtraNode extra = turn.cluster().registry().get(ExtraNode.class, name);
         if (node != null) turn.emit(new Event.NodeChanged(NodeStatus.fresh(node.config())));
         if (extra != null) turn.emit(new Event.EntryDeleted(extra));
+        Describing.undo(turn, name);
     }
 
     private static void startAfresh(Turn turn, Node node) {

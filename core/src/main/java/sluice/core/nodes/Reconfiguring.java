@@ -42,6 +42,7 @@ public final class Reconfiguring {
         if (turn.state().hasEditedPartitions()
                 && !flags.toLowerCase(Locale.ROOT).contains("keeppartinfo"))
             turn.emit(new Event.PartitionsChanged(EditedPartitions.NONE));
+        if (!files.detected()) named.forEach(node -> Describing.undo(turn, node));
         turn.emit(new Event.Configured(files));
         review(turn);
         if (!files.overTimeLimit().equals(before.overTimeLimit()))

@@ -58,8 +58,7 @@ public final class Reporting {
 
     private static void register(Turn turn, NodeReport.Inventory inventory) {
         String name = inventory.node();
-        NodeConfig hardware =
-                inventory.hardware() == null ? null : inventory.hardware().withName(name);
+        NodeConfig hardware = inventory.hardware() == null ? null : Hardware.detectable(name, inventory.hardware());
         if (hardware != null && !Hardware.isPlausible(hardware)) {
             Draining.drain(turn, name, "Its agent reported impossible hardware");
             return;

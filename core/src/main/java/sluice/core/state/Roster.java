@@ -15,20 +15,23 @@ import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.event.EditedPartitions;
 import sluice.model.node.ExtraNode;
+import sluice.model.node.NodeEdit;
 
 /** Works out the configuration that is in force: the files', with the nodes that they do not name and scontrol's edits. */
 public final class Roster {
     private Roster() {}
 
-    static ClusterConfig compose(ClusterConfig files, @Nullable EditedPartitions edits, List<ExtraNode> extras) {
-        if (edits == null && extras.isEmpty()) return files;
+    static ClusterConfig compose(ClusterConfig files, @Nullable EditedPartitions edits, Registry registry) {
+        List<ExtraNode> extras = registry.all(ExtraNode.class);
+        if (edits == null && extras.isEmpty() && registry.all(NodeEdit.class).isEmpty()) return files;
         var nodes = new ArrayList<>(files.nodes());
+        nodes.replaceAll(node -> edited(node, registry));
         Set<String> inService = nodes.stream().map(NodeConfig::name).collect(Collectors.toCollection(HashSet::new));
         var dynamic = new ArrayList<NodeConfig>();
         var gresTypes = new LinkedHashSet<>(files.gresTypes());
         for (ExtraNode extra : inOrder(extras)) {
-            NodeConfig node = extra.config();
-            if (node == null || inService.contains(node.name())) continue;
+            if (extra.config() == null || inService.contains(extra.name())) continue;
+            NodeConfig node = edited(extra.config(), registry);
             nodes.add(node);
             node.gres().forEach(gres -> gresTypes.add(gres.name()));
             if (extra.source() == ExtraNode.Source.RETIRED) continue;
@@ -64,6 +67,11 @@ public final class Roster {
         return partitions.stream()
                 .map(each -> each.withNodes(List.copyOf(Objects.requireNonNull(members.get(each.name())))))
                 .toList();
+    }
+
+    private static NodeConfig edited(NodeConfig node, Registry registry) {
+        NodeEdit edit = registry.get(NodeEdit.class, node.name());
+        return edit == null ? node : edit.applyTo(node);
     }
 
     /** Shorter names first, so that n2 comes before n10 and host lists fold. */

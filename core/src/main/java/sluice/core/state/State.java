@@ -154,7 +154,8 @@ public final class State {
     private void recompose(Instant now) {
         List<ExtraNode> extras = snapshot.registry().all(ExtraNode.class);
         Duration overTimeLimit = snapshot.config().overTimeLimit();
-        snapshot = snapshot.under(Roster.compose(configured, hasEditedPartitions() ? edits : null, extras));
+        snapshot =
+                snapshot.under(Roster.compose(configured, hasEditedPartitions() ? edits : null, snapshot.registry()));
         updateLedger();
         retired = extras.stream()
                 .filter(extra -> extra.source() == ExtraNode.Source.RETIRED)

@@ -27,6 +27,7 @@ import sluice.model.config.Partition;
 import sluice.model.config.SlurmConf;
 import sluice.model.job.JobId;
 import sluice.model.job.JobState;
+import sluice.model.node.NodeEdit;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
@@ -41,13 +42,18 @@ class MembershipTest {
         return story.view().cluster().partition(partition).nodes();
     }
 
+    private static void edit(Story story, NodeEdit... edits) {
+        story.execute(Story.ROOT, new Command.EditNodes(List.of(edits)));
+    }
+
     @Test
     void aDynamicNodeGoesWhereItIsAskedForAndElseIntoTheDefaultPartition() {
         String conf = NAMED + "NodeSet=quick Feature=fast\nPartitionName=fast Nodes=quick\n";
         Story story = unregistered(conf);
         join(story, "d10");
         join(story, "d2");
-        join(story, NodeConfig.local("f", 4, 8000).withFeatures(Set.of("fast")));
+        join(story, "f");
+        edit(story, new NodeEdit("f", List.of("fast"), null));
         story.restart(conf(conf));
         assertEquals(List.of("n1", "d2", "d10"), nodesOf(story, "main"));
         assertEquals(List.of("f"), nodesOf(story, "fast"));
@@ -55,6 +61,35 @@ class MembershipTest {
         reconfigure(story, NAMED + "PartitionName=every Nodes=ALL\n");
         assertEquals(List.of("n1"), nodesOf(story, "main"));
         assertEquals(List.of("n1", "d2", "d10", "f"), nodesOf(story, "every"));
+    }
+
+    @Test
+    void aNodeCannotGiveItselfFeaturesOrAWeight() {
+        Story story = unregistered(NAMED + "NodeSet=inner Feature=secret\nPartitionName=secret Nodes=inner\n");
+        NodeConfig detected = NodeConfig.local("d", 4, 8000);
+        join(story, detected.withFeatures(Set.of("secret")).withWeight(0).withSystemCores(-100));
+        assertEquals(detected, node(story, "d").config());
+        assertEquals(List.of(), nodesOf(story, "secret"));
+    }
+
+    @Test
+    void anEditLastsUntilTheNodesLineIsReadAgainOrTheNodeIsDeleted() {
+        Story story = unregistered(NAMED);
+        join(story, "d");
+        edit(story, new NodeEdit("n1", List.of("new"), null), new NodeEdit("d", List.of("new"), null));
+        edit(story, new NodeEdit("d", null, 7));
+        story.restart(conf(NAMED));
+        assertEquals(Set.of("new"), node(story, "n1").config().features());
+
+        reconfigure(story, NAMED);
+        story.hear(inventory("d"));
+        assertEquals(Set.of(), node(story, "n1").config().features());
+        assertEquals(Set.of("new"), node(story, "d").config().features());
+        assertEquals(7, node(story, "d").config().weight());
+
+        story.execute(Story.ROOT, new Command.DeleteNodes(List.of("d")));
+        join(story, "d");
+        assertEquals(NodeConfig.local("d", 4, 8000), node(story, "d").config());
     }
 
     @Test

@@ -14,6 +14,7 @@ import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
 import sluice.model.node.Member;
+import sluice.model.node.NodeEdit;
 import sluice.model.node.PowerState;
 import sluice.model.reservation.Reservation;
 import sluice.model.step.StepSpec;
@@ -77,6 +78,8 @@ public sealed interface Command<R extends Reply> {
 
     /** Add nodes that slurm.conf does not name, for machines to join as. */
     record CreateNodes(List<NodeConfig> nodes) implements Command<Reply.Done> {}
+
+    record EditNodes(List<NodeEdit> edits) implements Command<Reply.Done> {}
 
     record DeleteNodes(List<String> nodes) implements Command<Reply.Done> {}
 

@@ -11,6 +11,7 @@ import sluice.model.node.Epoch;
 import sluice.model.node.ExtraNode;
 import sluice.model.node.Hosting;
 import sluice.model.node.Member;
+import sluice.model.node.NodeEdit;
 import sluice.model.node.Restoration;
 import sluice.model.reservation.Reservation;
 import sluice.model.responsive.LongestWait;
@@ -24,6 +25,7 @@ public final class Entries {
             Hosting.class,
             Restoration.class,
             ExtraNode.class,
+            NodeEdit.class,
             Member.class,
             Account.class,
             AccountUser.class,

@@ -21,6 +21,23 @@ public final class Hardware {
 
     private Hardware() {}
 
+    /**
+     * Only what an agent can detect. The rest is for administrators to say: with features or a weight of its own choosing,
+     * a node could enter a partition, and draw its users' jobs.
+     */
+    public static NodeConfig detectable(String name, NodeConfig reported) {
+        return NodeConfig.local(name, reported.cpus(), reported.memoryMiB())
+                .with()
+                .hostname(reported.hostname())
+                .address(reported.address())
+                .sockets(reported.sockets())
+                .coresPerSocket(reported.coresPerSocket())
+                .threadsPerCore(reported.threadsPerCore())
+                .tmpDiskMiB(reported.tmpDiskMiB())
+                .gres(reported.gres())
+                .build();
+    }
+
     /** Whether a machine could be like this. An agent's word is not taken unchecked. */
     public static boolean isPlausible(NodeConfig node) {
         return IntStream.of(node.cpus(), node.sockets(), node.coresPerSocket(), node.threadsPerCore())
@@ -28,14 +45,12 @@ public final class Hardware {
                 && node.memoryMiB() >= 1
                 && node.memoryMiB() <= MAX_MEMORY_MIB
                 && node.tmpDiskMiB() >= 0
-                && node.features().size() + node.gres().size() <= MAX_LIST_LENGTH
+                && node.gres().size() <= MAX_LIST_LENGTH
                 && node.gres().stream()
                         .allMatch(gres -> gres.count() > 0 && (!gres.isGpu() || gres.count() <= MAX_GPUS))
-                && Stream.of(
+                && Stream.concat(
                                 Stream.of(node.hostname(), node.address()),
-                                node.features().stream(),
                                 node.gres().stream().map(Gres::toString))
-                        .flatMap(words -> words)
                         .allMatch(WORD.asMatchPredicate());
     }
 
