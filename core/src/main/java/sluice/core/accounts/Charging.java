@@ -1,14 +1,17 @@
 package sluice.core.accounts;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import sluice.core.state.Turn;
 import sluice.model.account.Amounts;
+import sluice.model.account.Billing;
 import sluice.model.account.Consumption;
 import sluice.model.account.Holder;
 import sluice.model.event.Event;
+import sluice.model.job.Job;
 
 /** Saves usage. A {@link Consumption} runs on by itself, so it is saved only when its pace has changed. */
 public final class Charging {
@@ -28,6 +31,20 @@ public final class Charging {
             Amounts used = used(turn, meter);
             for (Consumption refund : each.getValue()) used = used.plus(refund.usedAt(turn.now(), halfLife), -1);
             set(turn, meter, used);
+        }
+    }
+
+    /** Gives back what a job was charged between two moments, when it turns out not to have been running then. */
+    public static void refund(Turn turn, Job job, Instant from, Instant until) {
+        if (!from.isBefore(until)) return;
+        settle(turn);
+        Ledger ledger = turn.cluster().ledger();
+        var tenancy = new Tenancy(job, ledger.terms(job, job.partition()), Billing.size(job, turn.config()));
+        for (Holder meter : tenancy.terms().meters()) {
+            Duration halfLife = ledger.rules().halfLife(meter);
+            Amounts charged = new Consumption(meter, from, Amounts.NONE, tenancy.charge()).usedAt(until, halfLife);
+            Amounts left = new Consumption(meter, until, charged, Amounts.NONE).usedAt(turn.now(), halfLife);
+            set(turn, meter, used(turn, meter).plus(left, -1));
         }
     }
 

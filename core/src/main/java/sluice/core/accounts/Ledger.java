@@ -138,6 +138,7 @@ public final class Ledger {
     private static boolean countsAlike(Job old, Job job) {
         return old.phase() instanceof Phase.Running(Run before)
                 && job.phase() instanceof Phase.Running(Run after)
+                && before.configuring() == after.configuring()
                 && before.allocation().equals(after.allocation())
                 && Objects.equals(old.limitFalls(), job.limitFalls())
                 && old.spec().labels().equals(job.spec().labels());

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Objects;
 import sluice.model.account.Amounts;
 import sluice.model.job.Job;
-import sluice.model.job.Phase;
+import sluice.model.job.JobState;
 
 /** A job that holds resources, as it was counted: so exactly that can be taken away again. */
 public record Tenancy(Job job, Terms terms, Amounts size) {
@@ -24,8 +24,8 @@ public record Tenancy(Job job, Terms terms, Amounts size) {
                 : Objects.requireNonNull(job.run()).started().plus(ENDLESS);
     }
 
-    /** Nothing while it is suspended or stopping. */
+    /** Nothing while it is configuring, suspended or stopping. */
     Amounts pace() {
-        return job.phase() instanceof Phase.Running ? charge() : Amounts.NONE;
+        return job.state() == JobState.RUNNING ? charge() : Amounts.NONE;
     }
 }

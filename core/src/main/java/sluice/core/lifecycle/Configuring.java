@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import sluice.core.accounts.Charging;
 import sluice.core.state.Node;
 import sluice.core.state.Turn;
 import sluice.model.job.Ending;
@@ -72,6 +73,10 @@ public final class Configuring {
                 turn.cluster().components(Objects.requireNonNull(turn.cluster().job(job.id())));
         if (components.stream().anyMatch(each -> each.configuring() || each.run() == null || each.ending() != null))
             return;
+        for (Job each : components) {
+            // One that was ready before the others has been counted as running.
+            Charging.refund(turn, each, turn.now().minus(each.elapsed(turn.now())), turn.now());
+        }
         List<Job> begun = components.size() == 1
                 ? components
                 : components.stream()

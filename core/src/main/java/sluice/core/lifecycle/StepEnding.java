@@ -2,6 +2,7 @@ package sluice.core.lifecycle;
 
 import java.time.Instant;
 import java.util.Objects;
+import sluice.core.accounts.Charging;
 import sluice.core.preemption.Eviction;
 import sluice.core.state.Alarms;
 import sluice.core.state.Turn;
@@ -106,7 +107,9 @@ public final class StepEnding {
                     && job.het() == null
                     && report.stoppedFor() == null
                     && report.at().isBefore(ending.at())) {
-                turn.save(job.withPhase(new Phase.Stopping(run, own, null)));
+                Ending earlier = Stopping.notTooEarly(own, job);
+                Charging.refund(turn, job, earlier.at(), ending.at());
+                turn.save(job.withPhase(new Phase.Stopping(run, earlier, null)));
             } else if (ending.state() != JobState.NODE_FAIL && !wasLost(report)) {
                 turn.save(job.withPhase(new Phase.Stopping(run, ending.withExit(report.exit()), requeueAs)));
             }

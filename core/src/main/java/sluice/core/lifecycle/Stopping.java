@@ -91,7 +91,8 @@ public final class Stopping {
             finish(turn, job, run, ending, requeueAs);
     }
 
-    private static void stopAlone(Turn turn, Job job, Ending ending, StopCause cause, @Nullable Hold requeueAs) {
+    private static void stopAlone(Turn turn, Job job, Ending given, StopCause cause, @Nullable Hold requeueAs) {
+        Ending ending = notTooEarly(given, job);
         List<Step> steps = turn.cluster().stepsOf(job.id());
         Run run = job.run();
         if (run == null || (steps.isEmpty() && !NodeHooks.hasEpilog(turn, run))) {
@@ -103,10 +104,21 @@ public final class Stopping {
                     new Phase.Stopping(Objects.requireNonNull(runUntil(job, ending.at())), ending, requeueAs)));
         } else if (stopping.requeueAs() != null && ending.state() == JobState.CANCELLED) {
             // Cancelling a job that is on its way back to the queue must still end it.
-            turn.save(job.withPhase(new Phase.Stopping(run, ending, null)));
+            turn.save(job.withPhase(
+                    new Phase.Stopping(run, ending.withAt(stopping.ending().at()), null)));
         }
         steps.forEach(step -> stopStep(turn, step, cause));
         if (steps.isEmpty()) StepEnding.moveOn(turn, job.id());
+    }
+
+    /** Late news, or a clock that was set back, must not make a job end before it had started or was last suspended. */
+    static Ending notTooEarly(Ending ending, Job job) {
+        Run run = job.run();
+        if (run == null) return ending;
+        Instant earliest = job.phase() instanceof Phase.Suspended suspended
+                ? suspended.since()
+                : run.started().plus(run.suspendedFor());
+        return ending.at().isBefore(earliest) ? ending.withAt(earliest) : ending;
     }
 
     private static @Nullable Run runUntil(Job job, Instant end) {

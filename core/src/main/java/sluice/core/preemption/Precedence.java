@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import sluice.core.priority.Ranks;
+import sluice.core.state.Place;
 import sluice.core.state.Snapshot;
 import sluice.model.account.Directory;
 import sluice.model.account.Qos;
@@ -76,7 +77,12 @@ public final class Precedence {
         Mode mode = mode(other);
         boolean spared =
                 mode == Mode.SUSPEND ? other.het() != null : exemptUntil(other).isAfter(now);
-        return spared ? Mode.OFF : mode;
+        return spared || (mode == Mode.REQUEUE && wouldComeBackFirst(other, job)) ? Mode.OFF : mode;
+    }
+
+    /** It would take its room back before the job could start, and be requeued for ever. */
+    private boolean wouldComeBackFirst(Job other, Job job) {
+        return other.spec().mayRequeue() && Place.of(other, cluster, ranks).isAheadOf(Place.of(job, cluster, ranks));
     }
 
     /** By rank; then those that are already suspended, and those that lose the least work. */

@@ -180,6 +180,9 @@ public final class Preempting implements Preemptor {
                     other -> victims.contains(other.id()) || (gang && Turns.takeTurns(started, other, turn)))) return;
             for (JobId id : victims)
                 if (running(id).phase() instanceof Phase.Running) Suspending.suspend(turn, running(id), true);
+            // Those that it shares with may be unable to make way yet: still configuring, or in their grace time.
+            if (gang && !Turns.clearCpus(turn, started, other -> Turns.takeTurns(started, other, turn)))
+                Suspending.suspend(turn, running(started.id()), true);
         }
 
         /** Those that are to be suspended go on until the others have left. */

@@ -33,12 +33,17 @@ public final class Turns {
 
     public void catchUp(Turn turn) {
         State state = turn.state();
-        boolean sliceOver = sliceEnds != null && !sliceEnds.isAfter(turn.now());
+        Preemption rules = turn.config().preemption();
+        Instant nextSliceEnds = turn.now().plus(rules.timeSlice());
+        // One that would last longer than a slice began before the clock was set back.
+        boolean sliceOver = sliceEnds != null && (!sliceEnds.isAfter(turn.now()) || sliceEnds.isAfter(nextSliceEnds));
         if (state.awaitingCpus().isEmpty()) {
             sliceEnds = null;
             return;
         }
         if (opportunitiesSeen == state.opportunities() && !sliceOver) return;
+        // Not after the changes below: a job that makes way for one may still fit beside the next.
+        opportunitiesSeen = state.opportunities();
         var precedence = new Precedence(turn.cluster());
         List<Job> waiting = state.awaitingCpus().stream()
                 .map(id -> Objects.requireNonNull(turn.cluster().job(id)))
@@ -56,10 +61,7 @@ public final class Turns {
             Suspending.resume(turn, job);
             resumed.add(job.id());
         }
-        Preemption rules = turn.config().preemption();
-        if (sliceOver || sliceEnds == null)
-            sliceEnds = rules.gang() ? turn.now().plus(rules.timeSlice()) : null;
-        opportunitiesSeen = state.opportunities();
+        if (sliceOver || sliceEnds == null) sliceEnds = rules.gang() ? nextSliceEnds : null;
     }
 
     public @Nullable Instant nextDue() {

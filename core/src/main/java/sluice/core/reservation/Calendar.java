@@ -64,6 +64,10 @@ public final class Calendar {
         return new Calendar(cluster, now);
     }
 
+    public Instant now() {
+        return now;
+    }
+
     public boolean isEmpty() {
         return reservations.isEmpty();
     }

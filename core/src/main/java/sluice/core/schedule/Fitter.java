@@ -31,7 +31,7 @@ final class Fitter {
     private static final Calendar.Terms ANY_TIME = new Calendar.Terms(null, Instant.EPOCH, null, List.of());
 
     final Plan plan;
-    private final Calendar calendar;
+    private Calendar calendar;
 
     Fitter(Plan plan) {
         this.plan = plan;
@@ -151,7 +151,10 @@ final class Fitter {
     }
 
     private Calendar.Terms terms(Job job) {
-        return calendar.isEmpty() ? ANY_TIME : calendar.termsFor(job);
+        if (calendar.isEmpty()) return ANY_TIME;
+        // A pass may last for hours, while a reservation floats or ceases to attract a job.
+        if (!calendar.now().equals(plan.now())) calendar = Calendar.of(plan.cluster(), plan.now());
+        return calendar.termsFor(job);
     }
 
     private Snapshot cluster() {

@@ -25,6 +25,7 @@ import sluice.model.job.JobSpec;
 import sluice.model.job.JobState;
 import sluice.model.job.Labels;
 import sluice.model.node.NodeReport;
+import sluice.model.node.Observation;
 import sluice.model.resource.Resources;
 import sluice.model.size.Memory;
 import sluice.model.step.Step;
@@ -188,6 +189,46 @@ class PreemptingTest {
                 Story.spec(Resources.NONE.withCpusPerTask(4).withSharing(Resources.Sharing.OVERSUBSCRIBE), 60);
         JobId[] jobs = {story.submit(willing), story.submit(willing), story.submit(willing), submit("low", 1)};
         assertEquals(List.of(RUNNING, RUNNING, PENDING, PENDING), states(jobs));
+    }
+
+    @Test
+    void aJobThatWouldTakeItsRoomBackFirstIsNotRequeued() {
+        start("PreemptType=preempt/partition_prio\nPreemptMode=REQUEUE\nPartitionName=low Nodes=ALL Default=YES\n"
+                + "PartitionName=mid Nodes=ALL PriorityTier=2\nPartitionName=high Nodes=ALL PriorityTier=3 MaxTime=1");
+        JobId either =
+                story.submit(Story.spec(Resources.NONE.withCpusPerTask(4), 60).withPartitions(List.of("low", "high")));
+        JobId behind = submit("mid", 4);
+        assertEquals(List.of(RUNNING, PENDING), states(either, behind));
+    }
+
+    @Test
+    void aNewcomerWaitsForItsTurnIfTheJobOnItsCpusIsStillConfiguring() {
+        start(
+                "PreemptMode=GANG\nPrologSlurmctld=/bin/true\nPartitionName=low Nodes=ALL Default=YES OverSubscribe=FORCE:2");
+        JobId[] jobs = {submit("low", 4), submit("low", 4)};
+        for (JobId job : jobs) story.notice(new Observation.PrologEnded(job, 0, null));
+        assertEquals(List.of(RUNNING, SUSPENDED), states(jobs));
+    }
+
+    @Test
+    void aJobThatFitsBesideTheNextTurnKeepsRunning() {
+        start("PreemptMode=GANG\nSchedulerTimeSlice=10\nPartitionName=low Nodes=ALL Default=YES OverSubscribe=FORCE:2");
+        JobId small = submit("low", 1);
+        submit("low", 3);
+        submit("low", 3);
+        for (int slice = 0; slice < 3; slice++) {
+            story.pass(Duration.ofSeconds(10));
+            assertEquals(RUNNING, story.state(small));
+        }
+    }
+
+    @Test
+    void turnsGoOnAfterTheClockIsSetBack() {
+        start("PreemptMode=GANG\nSchedulerTimeSlice=10\nPartitionName=low Nodes=ALL Default=YES OverSubscribe=FORCE:2");
+        submit("low", 4);
+        submit("low", 4);
+        story.pass(Duration.ofHours(-1));
+        assertEquals(story.now.plusSeconds(10), story.nextDue());
     }
 
     private void start(String lines) {

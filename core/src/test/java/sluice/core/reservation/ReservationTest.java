@@ -126,6 +126,14 @@ class ReservationTest {
     }
 
     @Test
+    void aMagneticOneStopsDrawingJobsInAsItsEndNears() {
+        create(on("m", 0, 60, "n1", "n2", "n3").withFlag(Flag.MAGNETIC, true));
+        story.submit(Story.spec(Resources.NONE, 61));
+        story.pass(Duration.ofMinutes(30));
+        assertEquals(JobState.PENDING, story.state(story.submit(Story.spec(Resources.NONE, 45))));
+    }
+
+    @Test
     void oneWithPurgeCompGoesOnceItHasStoodIdle() {
         create(on("p", 0, 600, "n1").withPurgeAfter(Duration.ofMinutes(5)));
         JobId job = submitIn("p");

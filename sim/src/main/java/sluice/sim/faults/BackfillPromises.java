@@ -1,6 +1,6 @@
 package sluice.sim.faults;
 
-import static sluice.sim.faults.Invariants.require;
+import static sluice.sim.faults.Violation.require;
 
 import java.time.Instant;
 import java.util.Collection;
@@ -125,7 +125,8 @@ final class BackfillPromises {
         List<Job> components = cluster.components(job);
         return job.run() == null
                 && components.getFirst().equals(job)
-                && components.stream().allMatch(each -> Eligibility.obstacle(each, cluster, now) == null)
+                && components.stream()
+                        .allMatch(each -> each.run() == null && Eligibility.obstacle(each, cluster, now) == null)
                 && (array == null
                         || array.throttle() == 0
                         || cluster.family(array.id()).active() < array.throttle());

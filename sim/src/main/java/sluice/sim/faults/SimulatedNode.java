@@ -1,173 +1,143 @@
 package sluice.sim.faults;
 
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import sluice.model.job.ExitStatus;
+import sluice.api.EpochFence;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
-import sluice.model.signal.Signals;
-import sluice.model.step.StepKey;
-import sluice.model.step.StopCause;
-import sluice.model.step.Usage;
 
 /**
- * A node as the controller may rely on it: claims and exit records in a spool that outlives the daemon. What is on its
- * way to or from the daemon dies with the daemon.
+ * A machine, its agent, and that one's connection to the controller. A connection begins with an inventory and keeps the
+ * order of what it carries. Anything on it may be late, repeated, or lost when it breaks.
  */
 final class SimulatedNode {
-    private final String name;
-    private final SplittableRandom random;
-    private final Ledger ledger;
-    private final Deque<NodeOrder> orders = new ArrayDeque<>();
-    private final Deque<NodeReport> reports = new ArrayDeque<>();
-    private final Map<StepKey, Running> running = new LinkedHashMap<>();
-    private final Map<StepKey, NodeReport.StepEnded> exitRecords = new LinkedHashMap<>();
-    private int boots;
+    private final Machine machine;
+    private final Dice dice;
+    private final Deque<Consumer<SimulatedAgent>> toAgent = new ArrayDeque<>();
+    private final Deque<NodeReport> toController = new ArrayDeque<>();
+    private @Nullable SimulatedAgent agent;
+    private EpochFence fence = new EpochFence();
+    private @Nullable Deposed deposed;
+    private boolean connected;
+    private boolean takesOrders;
+    private boolean inventoryAsked;
     private boolean cutOff;
 
-    private record Running(
-            Instant ends, ExitStatus exit, @Nullable StopCause stoppedFor) {}
+    /** A leader that has been replaced without knowing it, and the orders that it has yet to send. */
+    private record Deposed(long epoch, List<NodeOrder> orders) {}
 
-    SimulatedNode(String name, SplittableRandom random, Ledger ledger) {
-        this.name = name;
-        this.random = random;
-        this.ledger = ledger;
+    SimulatedNode(Machine machine, Dice dice) {
+        this.machine = machine;
+        this.dice = dice;
     }
 
     String name() {
-        return name;
+        return machine.name();
+    }
+
+    Machine machine() {
+        return machine;
     }
 
     void send(NodeOrder order) {
+        if (!takesOrders) return;
+        toAgent.add(running -> running.deliver(order));
+        if (dice.oneIn(10)) toAgent.add(toAgent.getLast());
+    }
+
+    /** As a heartbeat from a node that counts as gone is answered. */
+    void askForInventory() {
+        if (!takesOrders || inventoryAsked || cutOff) return;
+        inventoryAsked = true;
+        toAgent.add(running -> report(running.inventory()));
+    }
+
+    /** Starts its agent and connects to the leader of this epoch, unless it has or cannot. */
+    void keepUp(long epoch) {
         if (cutOff) return;
-        orders.add(order);
-        if (random.nextInt(10) == 0) orders.add(order);
+        SimulatedAgent running = agent != null ? agent : new SimulatedAgent(machine, dice, this::report);
+        agent = running;
+        if (connected) return;
+        // It may have read some of the old connection's orders before it noticed the break.
+        while (!toAgent.isEmpty() && !dice.oneIn(4)) toAgent.removeFirst().accept(running);
+        toAgent.clear();
+        if (deposed != null && dice.oneIn(2) && fence.admits(deposed.epoch())) {
+            deposed.orders().forEach(running::deliver);
+            deposed = null;
+        }
+        connected = fence.admits(epoch);
+        inventoryAsked = true;
+        report(running.inventory());
     }
 
-    /** Carries out some of its orders, or with {@code eager} all, and ends the steps whose time has come. */
-    void work(Instant now, boolean eager) {
-        while (!orders.isEmpty() && (eager || random.nextInt(4) > 0)) obey(orders.removeFirst(), now);
-        for (StepKey key : List.copyOf(running.keySet())) {
-            Running step = Objects.requireNonNull(running.get(key));
-            if (step.ends().isAfter(now)) continue;
-            running.remove(key);
-            if (step.stoppedFor() == null) ledger.exited(key, step.exit());
-            finish(new NodeReport.StepEnded(name, key, step.ends(), step.exit(), Usage.NONE, step.stoppedFor(), null));
+    /** Does some of what it has to, or with {@code eager} all. */
+    void work(boolean eager) {
+        machine.run();
+        SimulatedAgent running = agent;
+        if (running == null) return;
+        while (!cutOff && !toAgent.isEmpty() && (eager || !dice.oneIn(8))) {
+            toAgent.removeFirst().accept(running);
+            if (dice.oneIn(4)) running.work(false);
+        }
+        running.work(eager);
+    }
+
+    void passReports(boolean eager, Consumer<NodeReport> controller) {
+        while (!cutOff && !toController.isEmpty() && (eager || !dice.oneIn(6))) {
+            NodeReport report = toController.removeFirst();
+            controller.accept(report);
+            if (report instanceof NodeReport.Inventory) {
+                takesOrders = true;
+                inventoryAsked = false;
+            } else if (!eager && dice.oneIn(10)) {
+                toController.add(report);
+            }
         }
     }
 
-    List<NodeReport> takeReports(boolean eager) {
-        var taken = new ArrayList<NodeReport>();
-        if (cutOff) reports.clear();
-        while (!reports.isEmpty() && (eager || random.nextInt(4) > 0)) {
-            taken.add(reports.removeFirst());
-            if (taken.getLast() instanceof NodeReport.StepEnded && random.nextInt(10) == 0) taken.add(taken.getLast());
-        }
-        return taken;
+    /** While it is cut off nothing gets through either way, and a dead agent stays dead. Its steps run on. */
+    void cutOff(boolean cut) {
+        cutOff = cut;
     }
 
-    /** From now on nothing gets through, either way. Its steps run on, and it may yet carry out the orders that it has. */
-    void cutOff() {
-        cutOff = true;
+    /** Returns whether there was a connection. */
+    boolean disconnect() {
+        boolean was = connected;
+        connected = false;
+        takesOrders = false;
+        toController.clear();
+        return was;
     }
 
-    void heal() {
-        cutOff = false;
-        reconnect();
+    /** The fence is not stored, so only its own lease keeps a deposed leader from the next agent. */
+    void killAgent() {
+        agent = null;
+        fence = new EpochFence();
+        deposed = null;
+        toAgent.clear();
+        disconnect();
     }
 
-    boolean isRegistering() {
-        return reports.peekFirst() instanceof NodeReport.Inventory;
+    void mayMeet(long oldEpoch, List<NodeOrder> unsent) {
+        var own = new ArrayList<>(unsent);
+        own.removeIf(order -> !order.node().equals(name()));
+        if (agent != null && !own.isEmpty()) deposed = new Deposed(oldEpoch, own);
     }
 
-    /** What was on its way is lost, and it begins with its inventory. */
-    void reconnect() {
-        orders.clear();
-        reports.clear();
-        reports.add(new NodeReport.Inventory(
-                name, "boot " + boots, List.copyOf(running.keySet()), List.copyOf(exitRecords.values())));
-    }
-
-    /** Nothing in the spool was synced, so any of it may be gone. */
-    void reboot() {
-        boots++;
-        orders.clear();
-        running.clear();
-        exitRecords.keySet().removeIf(key -> {
-            boolean lost = random.nextBoolean();
-            if (lost) ledger.exitLost(key);
-            return lost;
-        });
-    }
-
-    void killASupervisor(Instant now) {
-        running.keySet().stream().findFirst().ifPresent(key -> {
-            running.remove(key);
-            finish(NodeReport.StepEnded.without(name, key, now, StopCause.LOST));
-        });
+    /** Whether all that the controller has ordered has reached the supervisors. */
+    boolean hasCaughtUp() {
+        return takesOrders && !inventoryAsked && toAgent.isEmpty() && agent != null && agent.hasCaughtUp();
     }
 
     boolean isQuiet() {
-        return orders.isEmpty() && reports.isEmpty() && running.isEmpty();
+        return hasCaughtUp() && toController.isEmpty() && agent != null && agent.isIdle();
     }
 
-    Set<StepKey> runningSteps() {
-        return running.keySet();
-    }
-
-    Set<StepKey> unforgotten() {
-        return exitRecords.keySet();
-    }
-
-    private void obey(NodeOrder order, Instant now) {
-        StepKey key = order.key();
-        NodeReport.StepEnded ended = exitRecords.get(key);
-        Running step = running.get(key);
-        switch (order) {
-            case NodeOrder.Launch launch -> {
-                if (ended != null) reports.add(ended);
-                else if (step == null) start(launch, now);
-            }
-            case NodeOrder.Stop(var _, var _, StopCause cause) -> {
-                if (ended != null) reports.add(ended);
-                else if (step == null) finish(NodeReport.StepEnded.without(name, key, now, cause));
-                else if (step.stoppedFor() == null && step.ends().isAfter(now)) {
-                    running.put(
-                            key,
-                            new Running(now.plusSeconds(random.nextInt(30)), new ExitStatus(0, Signals.TERM), cause));
-                }
-            }
-            case NodeOrder.Forget _ -> exitRecords.remove(key);
-            case NodeOrder.Signal _, NodeOrder.Pace _, NodeOrder.Note _ -> {}
-        }
-    }
-
-    private void start(NodeOrder.Launch launch, Instant now) {
-        ledger.executed(launch);
-        Instant ends = now.plusSeconds(random.nextInt(launch.key().step().isHook() ? 10 : 200));
-        Instant deadline = launch.deadline();
-        running.put(
-                launch.key(),
-                deadline != null && deadline.isBefore(ends)
-                        ? new Running(deadline, new ExitStatus(0, Signals.TERM), StopCause.TIME_LIMIT)
-                        : new Running(
-                                ends,
-                                new ExitStatus(
-                                        random.nextInt(launch.key().step().isHook() ? 30 : 4) == 0 ? 7 : 0, 0),
-                                null));
-    }
-
-    private void finish(NodeReport.StepEnded report) {
-        exitRecords.put(report.key(), report);
-        reports.add(report);
+    private void report(NodeReport report) {
+        if (connected) toController.add(report);
     }
 }

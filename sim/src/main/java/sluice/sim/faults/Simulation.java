@@ -1,260 +1,328 @@
 package sluice.sim.faults;
 
+import static sluice.sim.faults.Violation.require;
+
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SplittableRandom;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import sluice.controller.writer.Input;
 import sluice.controller.writer.Writer;
 import sluice.core.schedule.View;
 import sluice.core.state.Decision;
-import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
-import sluice.model.array.ArraySpec;
-import sluice.model.command.Action;
 import sluice.model.command.Command;
-import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
-import sluice.model.dependency.Dependency;
+import sluice.model.event.Event;
 import sluice.model.event.SavedState;
-import sluice.model.job.Hold;
-import sluice.model.job.Job;
-import sluice.model.job.JobId;
-import sluice.model.job.JobRef;
-import sluice.model.node.Member;
 import sluice.model.node.NodeOrder;
-import sluice.model.user.Caller;
-import sluice.model.user.User;
+import sluice.sim.faults.Site.Feature;
 
 /**
- * One schedule of work and faults, all chosen by one seed. The daemon crashes and its commits fail, before and after
- * they take effect; machines reboot, or are cut off and return; supervisors die; the configuration changes; orders and reports are late, repeated or lost with the daemon.
- * Then the faults stop, and every job must come to its end.
+ * One schedule of work and faults, all chosen by one seed, for the real writer, core and agent's decisions. Then the
+ * faults stop, and every job must come to its end.
  */
 public final class Simulation {
-    private static final int TROUBLED_ROUNDS = 120;
-    private static final int MAX_HEALING_ROUNDS = 5_000;
-    private static final List<MemoryJournal.Fault> COMMIT_FAULTS = List.of(MemoryJournal.Fault.values());
-    private static final Caller ADMINISTRATOR = new Caller(new User(1000, "user", 1000, "users"), true);
+    private static final int TROUBLED_ROUNDS = 60;
+    private static final int RESTRICTED_HEALING_ROUNDS = 10;
+    private static final int MAX_HEALING_ROUNDS = 2_000;
 
-    private final SplittableRandom random;
-    private final Workload workload;
-    private final Ledger ledger = new Ledger();
-    /** For every third seed only: the checks cost nearly as much as all the rest. */
-    private final boolean checksBackfill;
+    /** A controller that still has something due after so many batches in one instant would never sleep. */
+    private static final int MAX_BATCHES_AT_ONCE = 50;
 
+    private final Dice dice;
+    private final Trace trace;
+    private final Site site;
+    private final Clocks clocks = new Clocks();
+    private final Truth truth = new Truth();
+    private final Books books = new Books();
+    private final Auditor auditor = new Auditor(truth, books);
     private final BackfillPromises promises = new BackfillPromises();
-    private final MemoryJournal journal = new MemoryJournal();
-    private final Map<String, SimulatedNode> nodes = new TreeMap<>();
-    /** The requests whose callers have had no answer, and so ask again after a crash. */
-    private final List<Input.Request> waiting = new ArrayList<>();
-
     private final List<Input> inbox = new ArrayList<>();
-    private final Map<String, Dependency> dependencies = new HashMap<>();
-    private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+    private final Map<String, SimulatedNode> nodes = new TreeMap<>();
+    private final MemoryJournal journal;
+    private final Clients clients;
+    private final Workload workload;
+    private final Administrator administrator;
     private final Surroundings surroundings;
     private ClusterConfig files;
-    private Snapshot published;
-    private SavedState beforeBatch = SavedState.EMPTY;
     private Writer writer;
-    private int requests;
-    private int crashes;
+    private View published;
+    private SavedState beforeBatch = SavedState.EMPTY;
+    private long epoch = 1;
+    private long commits;
+    private boolean diesWhileSending;
 
-    /** How much happened, to show that a run was not idle. */
-    public record Summary(int acknowledged, int executions, int crashes, int overtakings) {}
-
-    private Simulation(long seed) {
-        random = new SplittableRandom(seed);
-        checksBackfill = seed % 3 == 0;
-        workload = new Workload(random.split());
-        Workload.NODES.forEach(name -> nodes.put(name, new SimulatedNode(name, random.split(), ledger)));
-        surroundings = new Surroundings(random.split(), ledger);
-        files = workload.site();
-        writer = new Writer(files, journal, this::committed, now);
-        published = writer.loaded().cluster();
-        Workload.MEMBERS.forEach(
-                name -> request(new Command.Enrol(new Member(name, Member.Role.COMPUTE, false, name))));
-        writer.process(List.copyOf(inbox), now);
-        inbox.clear();
-        nodes.values().forEach(SimulatedNode::reconnect);
+    private Simulation(long seed, Trace trace) {
+        this.trace = trace;
+        dice = new Dice(seed);
+        site = new Site(dice.split(), features());
+        trace.note("site", site);
+        journal = new MemoryJournal(this::stored);
+        clients = new Clients(dice.split(), truth, journal, inbox::add);
+        workload = new Workload(dice.split(), site, truth, clients);
+        administrator = new Administrator(dice.split(), site, clients);
+        surroundings = new Surroundings(dice.split(), clocks, found -> inbox.add(new Input.Observed(found)));
+        for (String name : Site.NODES)
+            nodes.put(name, new SimulatedNode(new Machine(name, clocks, dice.split(), truth), dice.split()));
+        files = site.files();
+        writer = new Writer(files, journal, this::committed, clocks.controller());
+        published = writer.loaded();
     }
 
-    /** Throws an exception that names the seed if a promise is broken. */
+    /** Throws an {@link AssertionError} that names the seed if a promise is broken. */
     public static Summary run(long seed) {
+        return run(seed, Trace.NONE);
+    }
+
+    static Summary run(long seed, Trace trace) {
+        Logs.intercept();
         try {
-            return new Simulation(seed).run();
-        } catch (RuntimeException broken) {
-            throw new IllegalStateException("Seed " + seed + ": " + broken.getMessage(), broken);
+            return new Simulation(seed, trace).run();
+        } catch (RuntimeException | AssertionError broken) {
+            String what = broken instanceof Violation ? broken.getMessage() : broken.toString();
+            throw new Violation("Seed %d: %s\nReplay it with: sim/soak --seed %d".formatted(seed, what, seed), broken);
         }
+    }
+
+    private Set<Feature> features() {
+        Set<Feature> features = EnumSet.noneOf(Feature.class);
+        if (dice.oneIn(10)) return features;
+        for (Feature feature : Feature.values()) {
+            boolean weakensChecks =
+                    feature == Feature.DECAY || feature == Feature.MANUAL_SUSPENSION || feature == Feature.CLOCK_JUMPS;
+            if (dice.oneIn(weakensChecks ? 5 : 2)) features.add(feature);
+        }
+        if (features.contains(Feature.QOS_PREEMPTION)) features.remove(Feature.PARTITION_PREEMPTION);
+        return features;
     }
 
     private Summary run() {
+        site.setUp().forEach(command -> clients.ask(Clients.ADMINISTRATOR, command));
+        process();
+        round(true);
+        int calm = dice.pick(List.of(2, 5, 15));
         for (int round = 0; round < TROUBLED_ROUNDS; round++) {
-            act();
-            if (random.nextInt(6) == 0) injectFault();
+            workload.act(cluster());
+            administrator.meddle(cluster(), clocks.controller());
+            if (dice.oneIn(calm)) injectFault();
             round(false);
         }
-        journal.strikeNextCommit(MemoryJournal.Fault.NONE);
-        for (int round = 0; !isQuiet(); round++) {
-            Invariants.require(round < MAX_HEALING_ROUNDS, "the cluster never went quiet");
-            List<JobRef> held = held();
-            if (!held.isEmpty()) request(new Command.Control(held, new Action.Release()));
-            resumeNodes();
-            round(true);
-        }
-        Invariants.checkOutcome(ledger, journal.committed(), nodes.values());
-        return new Summary(ledger.acknowledgedJobs().size(), ledger.executionCount(), crashes, promises.overtakings());
+        heal();
+        Outcomes.check(truth, journal, nodes.values());
+        checkUsage();
+        auditor.count(Happening.SUBMISSIONS, truth.knownIds().size());
+        auditor.count(Happening.EXECUTIONS, truth.executionCount());
+        auditor.count(Happening.OVERTAKINGS, promises.overtakings());
+        return auditor.summary();
     }
 
-    private void act() {
-        List<JobId> known = List.copyOf(ledger.acknowledgedJobs().values());
-        if (random.nextInt(3) == 0) {
-            String name = "job" + requests;
-            Command.Submit submit = workload.submission(name, known);
-            ArraySpec array = submit.components().getFirst().array();
-            ledger.submitted(
-                    name,
-                    array == null ? submit.components().size() : array.indices().size());
-            dependencies.put(name, submit.components().getFirst().dependency());
-            request(submit);
-        }
-        if (!known.isEmpty() && random.nextInt(3) == 0) request(workload.interference(known));
+    private void heal() {
+        trace.note("healing", clocks.controller());
+        journal.strikeNextCommit(MemoryJournal.Fault.NONE, 0);
+        diesWhileSending = false;
+        nodes.values().forEach(node -> node.machine().fillSpool(false));
+        int round = 0;
+        do {
+            if (++round > MAX_HEALING_ROUNDS)
+                throw new Violation("no progress: " + Outcomes.stuck(published, clocks.controller()), null);
+            administrator.repair(cluster());
+            if (round % RESTRICTED_HEALING_ROUNDS == 0) administrator.liftRestrictions(cluster());
+            round(true);
+        } while (!isQuiet());
     }
 
     private void injectFault() {
-        SimulatedNode node = Objects.requireNonNull(nodes.get(Workload.NODES.get(random.nextInt(nodes.size()))));
-        switch (random.nextInt(9)) {
-            case 0 -> node.killASupervisor(now);
-            case 1 -> restart();
-            case 2 -> {
-                (random.nextBoolean() ? List.of(node) : nodes.values()).forEach(SimulatedNode::reboot);
-                restart();
+        SimulatedNode any = node(dice.pick(Site.NODES));
+        SimulatedNode member = node(dice.pick(Site.MEMBERS));
+        switch (dice.below(14)) {
+            case 0 -> any.machine().killASupervisor();
+            case 1 -> any.machine().fillSpool(dice.oneIn(3));
+            case 2 -> restart();
+            case 3, 4 -> diesWhileSending = true;
+            case 5 -> reboot(any);
+            case 6 -> killAgent(member, Happening.AGENT_CRASHES);
+            case 7 -> surroundings.disconnect(member);
+            case 8 -> {
+                happen(Happening.CUTS, member.name());
+                surroundings.cutOff(member);
             }
-            case 3, 4 -> {
-                if (Workload.MEMBERS.contains(node.name())) surroundings.cutOff(node, now);
+            case 9 -> {
+                files = site.files();
+                clients.ask(Clients.ADMINISTRATOR, new Command.Reconfigure(files, List.of()));
             }
-            case 5 -> {
-                files = workload.site();
-                request(new Command.Reconfigure(files, List.of()));
+            default -> {
+                MemoryJournal.Fault fault = dice.pick(List.of(MemoryJournal.Fault.values()));
+                happen(Happening.STRUCK_COMMITS, fault);
+                journal.strikeNextCommit(fault, dice.oneIn(4) ? 2 : 0);
             }
-            default -> journal.strikeNextCommit(COMMIT_FAULTS.get(random.nextInt(COMMIT_FAULTS.size())));
         }
+        if (site.has(Feature.CLOCK_JUMPS) && dice.oneIn(3)) {
+            var by = Duration.ofSeconds(dice.pick(List.of(-3_600, -100, -5, 5, 100, 86_400)));
+            happen(Happening.CLOCK_JUMPS, any.name() + " " + by);
+            clocks.jump(any.name(), by);
+        }
+    }
+
+    private void reboot(SimulatedNode node) {
+        node.machine().losePower();
+        killAgent(node, Happening.REBOOTS);
+    }
+
+    private void killAgent(SimulatedNode node, Happening how) {
+        happen(how, node.name());
+        if (node.name().equals(Site.LOCAL)) {
+            restart();
+            return;
+        }
+        surroundings.disconnect(node);
+        node.killAgent();
+        surroundings.cutOff(node);
     }
 
     private void round(boolean healing) {
-        now = now.plusSeconds(1 + random.nextInt(healing ? 100 : 20));
-        surroundings.observe(published, now, healing).forEach(found -> inbox.add(new Input.Observed(found)));
+        clocks.pass(1 + dice.below(healing ? 100 : 20));
+        surroundings.observe(cluster(), healing);
         for (SimulatedNode node : nodes.values()) {
-            // As a heartbeat from a node that counts as gone has it send its inventory.
-            if (Workload.MEMBERS.contains(node.name()) && !isResponding(node) && !node.isRegistering())
-                node.reconnect();
-            node.work(now, healing);
-            node.takeReports(healing).forEach(report -> inbox.add(new Input.Report(report)));
+            node.keepUp(epoch);
+            if (cluster().member(node.name()) != null
+                    && !Objects.requireNonNull(cluster().node(node.name())).responding()) node.askForInventory();
+            node.work(healing);
+            if (healing || dice.oneIn(2)) node.work(healing);
+            node.passReports(healing, report -> inbox.add(new Input.Report(report)));
         }
-        MemoryJournal.Contents stored = journal.committed();
-        List<Job> live = stored.latest().filter(job -> !job.hasEnded()).toList();
-        beforeBatch = new SavedState(live, List.of(), List.copyOf(stored.nodes().values()), null, List.of(), 0);
+        process();
+        if (healing || dice.oneIn(2)) {
+            for (int batches = 0; isDue(); batches++) {
+                require(batches < MAX_BATCHES_AT_ONCE, "the controller never rests");
+                process();
+            }
+        }
+        if (!healing) clients.disconnect(15);
+        clients.collectAnswers();
+    }
+
+    private void process() {
+        if (inbox.isEmpty() && !isDue()) return;
+        if (site.isPlain())
+            beforeBatch = new SavedState(
+                    List.copyOf(journal.live()), List.of(), List.copyOf(journal.nodes()), null, List.of(), 0);
+        List<Input> batch = List.copyOf(inbox);
+        inbox.clear();
+        trace.note("batch", clocks.controller());
+        batch.forEach(input -> trace.note("  input", input));
+        long before = commits;
         try {
-            writer.process(List.copyOf(inbox), now);
-            inbox.clear();
+            writer.process(batch, clocks.controller());
+            if (commits == before) auditor.stateDropped();
         } catch (Crash _) {
             restart();
         }
-        // Now and then the replies die with the daemon too.
-        if (!healing && random.nextInt(40) == 0) restart();
-        waiting.removeIf(this::collectAnswer);
     }
 
     private void restart() {
-        crashes++;
-        now = now.plusSeconds(random.nextInt(120));
-        nodes.values().forEach(node -> {
-            // Orders that the old daemon had passed on may still be carried out.
-            node.work(now, false);
-            node.reconnect();
-        });
-        writer = new Writer(files, journal, this::committed, now);
-        published = writer.loaded().cluster();
-        surroundings.controllerRestarted(now);
-        waiting.replaceAll(old -> new Input.Request(old.id(), old.caller(), old.command(), new CompletableFuture<>()));
+        happen(Happening.CONTROLLER_CRASHES, epoch);
+        if (dice.oneIn(2)) clients.collectAnswers();
+        clocks.pass(dice.below(120));
+        epoch++;
         inbox.clear();
-        inbox.addAll(waiting);
+        nodes.values().forEach(SimulatedNode::disconnect);
+        journal.comeBack();
+        auditor.stateDropped();
+        writer = new Writer(files, journal, this::committed, clocks.controller());
+        published = writer.loaded();
+        surroundings.controllerRestarted();
+        // The daemon's own agent has reported before the first batch is decided.
+        SimulatedNode local = node(Site.LOCAL);
+        local.killAgent();
+        local.machine().run();
+        local.keepUp(epoch);
+        local.passReports(true, report -> inbox.add(new Input.Report(report)));
+        clients.disconnect(1);
     }
 
-    private void request(Command<?> command) {
-        waiting.add(new Input.Request("request" + requests++, ADMINISTRATOR, command, new CompletableFuture<>()));
-        inbox.add(waiting.getLast());
-    }
-
-    private boolean collectAnswer(Input.Request request) {
-        CompletableFuture<Reply> answer = request.answer();
-        if (!answer.isDone()) return false;
-        if (answer.isCompletedExceptionally()) {
-            String message = String.valueOf(answer.exceptionNow().getMessage());
-            Invariants.require(!message.contains("bug in Sluice"), message);
-        }
-        if (request.command() instanceof Command.Submit submit) {
-            String name = submit.components().getFirst().spec().name();
-            if (answer.isCompletedExceptionally()) ledger.refused(name);
-            else ledger.acknowledged(name, ((Reply.Submitted) answer.resultNow()).id());
-        }
-        return true;
+    private void stored(List<Event> events) {
+        events.forEach(event -> trace.note("  stored", event));
+        auditor.audit(events, clocks.controller());
     }
 
     private void committed(View view, Decision decision) {
-        published = view.cluster();
+        published = view;
+        commits++;
         surroundings.committed(decision.events());
-        Invariants.checkResources(published, journal.committed());
-        Invariants.checkProcesses(nodes.values(), published, journal.committed());
-        if (checksBackfill) {
-            promises.checkStarts(beforeBatch, decision.events(), view, now);
-            Instant due = writer.nextDue();
-            if (due == null || due.isAfter(now)) BackfillPromises.checkAtRest(view, now);
+        check(decision);
+        List<NodeOrder> orders = decision.orders();
+        boolean dies = diesWhileSending && !orders.isEmpty();
+        int sent = dies ? dice.below(orders.size() + 1) : orders.size();
+        for (NodeOrder order : orders.subList(0, sent)) {
+            trace.note("  order", order);
+            node(order.node()).send(order);
         }
+        if (!dies) return;
+        diesWhileSending = false;
+        if (dice.oneIn(2)) {
+            happen(Happening.FAILOVERS, epoch);
+            nodes.values().forEach(node -> node.mayMeet(epoch, orders.subList(sent, orders.size())));
+        }
+        throw new Crash();
+    }
+
+    private void check(Decision decision) {
+        Instant now = clocks.controller();
+        if (decision.orders().isEmpty() && inbox.isEmpty()) Invariants.checkSuspensions(nodes.values(), cluster());
+        if (decision.events().isEmpty()) return;
+        Invariants.checkResources(cluster(), journal, site);
+        Invariants.checkProcesses(nodes.values(), cluster(), journal);
+        if (site.has(Feature.LIMITS)) books.checkCounters(cluster(), auditor.started());
+        if (site.has(Feature.RESERVATIONS)) Invariants.checkReservations(auditor.started(), cluster(), now);
+        if (site.isPlain()) promises.checkStarts(beforeBatch, decision.events(), published, now);
+        // A replay finds the first commit after which the books are wrong, where a soak looks only at the last.
+        if (trace.out() != null) checkUsage();
+        if (!isDue()) Invariants.checkAtRest(cluster());
+        if (!isDue() && site.isPlain()) BackfillPromises.checkAtRest(published, now);
         for (NodeOrder order : decision.orders()) {
             if (order instanceof NodeOrder.Launch launch
                     && launch.key().step().isBatch()
-                    && launch.key().restarts() == 0) {
-                Job job = launch.job();
-                Invariants.checkDependency(
-                        job, dependencies.getOrDefault(job.spec().name(), Dependency.NONE), journal.committed());
-            }
-            Objects.requireNonNull(nodes.get(order.node())).send(order);
+                    && launch.key().restarts() == 0)
+                Outcomes.checkDependency(
+                        launch.job(), truth.dependencyOf(launch.job().spec().name()), journal);
         }
     }
 
-    private boolean isResponding(SimulatedNode node) {
-        return Objects.requireNonNull(published.node(node.name())).responding();
+    private void checkUsage() {
+        if (!site.has(Feature.DECAY) && !clocks.controllerWentBack())
+            books.checkUsage(cluster(), journal, clocks.controller());
     }
 
-    private void resumeNodes() {
-        for (Node node : published.nodes()) {
-            if (node.status().outage() != null)
-                request(new Command.UpdateNodes(List.of(node.name()), Command.NodeChange.RESUME, null));
-        }
-    }
-
-    private List<JobRef> held() {
-        return journal.committed()
-                .latest()
-                .filter(job -> job.hold() != Hold.NONE)
-                .map(job -> JobRef.of(job.id()))
-                .toList();
+    private boolean isDue() {
+        Instant due = writer.nextDue();
+        return due != null && !due.isAfter(clocks.controller());
     }
 
     private boolean isQuiet() {
-        return waiting.isEmpty()
-                && held().isEmpty()
+        return clients.areAnswered()
                 && surroundings.isQuiet()
-                && published.jobs().stream().noneMatch(Job::configuring)
-                && published.nodes().stream()
+                && journal.live().stream().allMatch(job -> Outcomes.mustWait(job, journal.live()))
+                && cluster().nodes().stream()
                         .allMatch(node -> node.responding() && node.status().outage() == null)
-                && writer.nextDue() == null
                 && nodes.values().stream().allMatch(SimulatedNode::isQuiet);
+    }
+
+    private void happen(Happening happening, Object detail) {
+        auditor.count(happening, 1);
+        trace.note(happening.name(), detail);
+    }
+
+    private Snapshot cluster() {
+        return published.cluster();
+    }
+
+    private SimulatedNode node(String name) {
+        return Objects.requireNonNull(nodes.get(name));
     }
 }

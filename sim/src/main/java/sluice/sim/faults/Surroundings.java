@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.event.Event;
@@ -24,85 +24,91 @@ import sluice.model.node.PowerOrder;
 final class Surroundings {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-    private final SplittableRandom random;
-    private final Ledger ledger;
+    /** No connection outlives a longer silence. */
+    private static final Duration LONGEST_STALL = Duration.ofSeconds(60);
+
+    private final Dice dice;
+    private final Clocks clocks;
+    private final Consumer<Observation> controller;
     private final Map<String, Cut> cuts = new TreeMap<>();
     private final List<PowerOrder> programs = new ArrayList<>();
 
     private static final class Cut {
         final SimulatedNode node;
+        final Instant began;
         final Instant heals;
         Instant silentSince;
-        boolean fatal;
 
         Cut(SimulatedNode node, Instant now, Instant heals) {
             this.node = node;
             this.heals = heals;
+            began = now;
             silentSince = now;
         }
     }
 
-    Surroundings(SplittableRandom random, Ledger ledger) {
-        this.random = random;
-        this.ledger = ledger;
+    Surroundings(Dice dice, Clocks clocks, Consumer<Observation> controller) {
+        this.dice = dice;
+        this.clocks = clocks;
+        this.controller = controller;
     }
 
-    /** For less than the timeout, or for more. */
-    void cutOff(SimulatedNode node, Instant now) {
-        node.cutOff();
-        cuts.putIfAbsent(node.name(), new Cut(node, now, now.plusSeconds(random.nextInt(300))));
+    /** For a moment, for less than the timeout, or for more. */
+    void cutOff(SimulatedNode node) {
+        node.cutOff(true);
+        Instant heals = clocks.real().plusSeconds(dice.below(dice.pick(List.of(10, 60, 300))));
+        cuts.putIfAbsent(node.name(), new Cut(node, clocks.real(), heals));
+    }
+
+    void disconnect(SimulatedNode node) {
+        if (node.disconnect()) controller.accept(new Observation.Disconnected(node.name()));
     }
 
     void committed(List<Event> events) {
         for (Event event : events) if (event instanceof Event.PowerOrdered(PowerOrder order)) programs.add(order);
     }
 
-    void controllerRestarted(Instant now) {
+    void controllerRestarted() {
         programs.clear();
-        cuts.values().forEach(cut -> cut.silentSince = now);
+        cuts.values().forEach(cut -> cut.silentSince = clocks.real());
     }
 
-    List<Observation> observe(Snapshot cluster, Instant now, boolean healing) {
-        var found = new ArrayList<Observation>();
+    void observe(Snapshot cluster, boolean healing) {
         cuts.values().removeIf(cut -> {
-            if (!healing && cut.heals.isAfter(now)) {
-                judge(cluster, cut, now, found);
-                return false;
-            }
-            ledger.wereCutOff(cut.node.runningSteps(), cut.fatal);
-            ledger.wereCutOff(cut.node.unforgotten(), cut.fatal);
-            if (random.nextInt(4) == 0) cut.node.reboot();
-            found.add(new Observation.Disconnected(cut.node.name()));
-            cut.node.heal();
-            return true;
+            if (cut.began.plus(LONGEST_STALL).isBefore(clocks.real())) disconnect(cut.node);
+            boolean over = healing || !cut.heals.isAfter(clocks.real());
+            if (over) cut.node.cutOff(false);
+            else judge(cluster, cut);
+            return over;
         });
-        programs.removeIf(order -> (healing || random.nextBoolean())
-                && found.add(new Observation.PowerProgramEnded(order, succeeds(healing))));
+        programs.removeIf(order -> {
+            boolean over = healing || dice.oneIn(2);
+            if (over) controller.accept(new Observation.PowerProgramEnded(order, succeeds(healing)));
+            return over;
+        });
         for (Job job : cluster.jobs()) {
-            if (job.awaits(Run.Awaited.CONTROLLER_PROLOG) && (healing || random.nextBoolean()))
-                found.add(
+            if (job.awaits(Run.Awaited.CONTROLLER_PROLOG) && (healing || dice.oneIn(2)))
+                controller.accept(
                         new Observation.PrologEnded(job.id(), job.restarts(), succeeds(healing) ? null : "It failed"));
         }
-        return found;
     }
 
     boolean isQuiet() {
         return cuts.isEmpty() && programs.isEmpty();
     }
 
-    private void judge(Snapshot cluster, Cut cut, Instant now, List<Observation> found) {
+    private void judge(Snapshot cluster, Cut cut) {
+        Instant now = clocks.real();
         Node node = Objects.requireNonNull(cluster.node(cut.node.name()));
         if (!node.isAwake()) cut.silentSince = now;
-        cut.fatal |= node.isDown();
         if (cut.silentSince.plus(cluster.config().liveness().timeout()).isBefore(now)) {
-            cut.fatal = true;
-            if (node.contact().reach() != Contact.Reach.DEAD) found.add(new Observation.Dead(node.name()));
+            if (node.contact().reach() != Contact.Reach.DEAD) controller.accept(new Observation.Dead(node.name()));
         } else if (cut.silentSince.plus(PATIENCE).isBefore(now) && !node.isSilent()) {
-            found.add(new Observation.Silent(node.name()));
+            controller.accept(new Observation.Silent(node.name()));
         }
     }
 
     private boolean succeeds(boolean healing) {
-        return healing || random.nextInt(10) > 0;
+        return healing || !dice.oneIn(10);
     }
 }
