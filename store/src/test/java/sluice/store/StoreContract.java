@@ -176,6 +176,18 @@ public abstract class StoreContract {
         assertEquals(List.of("1_[3-4] FAILED"), read(HistoryFilter.ALL.withJobs(JobRef.parseList("1_4"))));
     }
 
+    @Test
+    void aSearchTooLongToHoldIsStillWholeAndInOrder() {
+        List<JobId> ids = IntStream.rangeClosed(1, 5_100)
+                .mapToObj(i -> new JobId(2 * i + 1))
+                .toList();
+        commit(ids.stream().map(id -> waiting(id.value())).toArray(Job[]::new));
+        commit(waiting(4).withSpec(waiting(4).spec().withName("other")));
+        var found = new ArrayList<JobId>();
+        store.history().read(HistoryFilter.ALL.withNames(Set.of(ODD_NAME)), (job, _) -> found.add(job.id()));
+        assertEquals(ids, found);
+    }
+
     private void purgeBefore(Instant cutOff) {
         store.history().expired(cutOff, ids -> {
             for (int done = 0; done < ids.size(); store.journal().commit())

@@ -3,11 +3,14 @@ package sluice.cli.squeue;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import sluice.api.json.JsonDocument;
 import sluice.cli.command.Context;
 import sluice.cli.command.JsonOption;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.UserCommand;
+import sluice.cli.table.Layout;
 import sluice.cli.table.Listing;
 import sluice.cli.table.Viewing;
 
@@ -46,12 +49,16 @@ public final class Squeue implements UserCommand {
         Listing listing = options.listing;
         Consumer<String> unknown = unknownColumn(context, "job");
         var rows = new JobRows(options);
-        listing.print(context, listing.layout(JobColumns.TABLE, usualFormat(options), unknown, unknown), () -> {
+        Layout<JobRow> layout = listing.layout(JobColumns.TABLE, usualFormat(options), unknown, unknown);
+        Supplier<Stream<JobRow>> listed = () -> {
             Viewing viewing = Viewing.of(context, listing.sizes(), options.expandPatterns);
             return rows.of(selection.jobs().stream()
                     .map(view -> selection.narrowed(JobRow.of(view, viewing)))
                     .toList());
-        });
+        };
+        // An array's tasks are unfolded only as they are read.
+        if (options.taskRows) listing.print(context, layout, listed);
+        else listing.printPacked(context, layout, listed);
     }
 
     private static String usualFormat(SqueueOptions options) {

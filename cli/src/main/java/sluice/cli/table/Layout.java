@@ -2,9 +2,9 @@ package sluice.cli.table;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sluice.cli.terminal.PacedOutput;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Text;
@@ -58,13 +58,13 @@ public record Layout<T>(List<Field<T>> fields) {
     }
 
     /** Prints a line a row, some hundreds at a time. */
-    public void print(Stream<T> rows, PacedOutput out) {
+    void print(Stream<T> rows, Consumer<byte[]> out) {
         var lines = new Lines();
         rows.forEachOrdered(row -> {
             appendLine(row, lines);
-            if (lines.sizeBytes() >= PIECE_BYTES) out.write(lines.take());
+            if (lines.sizeBytes() >= PIECE_BYTES) out.accept(lines.take());
         });
-        out.write(lines.take());
+        out.accept(lines.take());
     }
 
     private void appendLine(T row, Lines lines) {

@@ -147,7 +147,19 @@ public final class Listing {
 
     /** Prints the listing once, or with --iterate until the caller goes. */
     public <T> void print(Context context, Layout<T> layout, Supplier<Stream<T>> rows) {
-        repeat(context, () -> printOnce(context, layout, rows.get()));
+        repeat(context, () -> {
+            Stream<T> all = rows.get();
+            layout.print(all, begin(context, layout)::write);
+        });
+    }
+
+    /** The same, for rows that are all in memory: a reader that stalls then keeps only their packed text alive. */
+    public <T> void printPacked(Context context, Layout<T> layout, Supplier<Stream<T>> rows) {
+        repeat(context, () -> {
+            var text = new PackedText();
+            layout.print(rows.get(), text::add);
+            text.drainTo(begin(context, layout)::write);
+        });
     }
 
     /** Runs {@code report} once, or with --iterate until the caller goes. */
@@ -176,7 +188,7 @@ public final class Listing {
         throw new CallerGone();
     }
 
-    private <T> void printOnce(Context context, Layout<T> layout, Stream<T> rows) {
+    private PacedOutput begin(Context context, Layout<?> layout) {
         var out = new PacedOutput(context.terminal());
         if (header) {
             if (detailed || verbose || iterateSeconds > 0) {
@@ -187,6 +199,6 @@ public final class Listing {
                 out.print("CLUSTER: " + context.cluster().config().name() + "\n");
             out.print(layout.header());
         }
-        layout.print(rows, out);
+        return out;
     }
 }

@@ -45,9 +45,9 @@ public final class Controlling {
 
     public Reply.Failures control(Command.Control command) {
         var failures = new ArrayList<Reply.Failure>();
-        for (JobRef target : command.targets()) {
-            Refusal refusal = act(target, command.action());
-            if (refusal != null) failures.add(new Reply.Failure(target, refusal));
+        for (ScatteredTasks.Group group : ScatteredTasks.gather(command.targets(), command.action(), turn.cluster())) {
+            Refusal refusal = act(group.target(), command.action());
+            if (refusal != null) group.named().forEach(target -> failures.add(new Reply.Failure(target, refusal)));
         }
         return new Reply.Failures(failures);
     }

@@ -48,8 +48,17 @@ public final class Dependents {
     /** One user's live jobs of one name. */
     private static final class Namesakes {
         final NavigableMap<JobId, Integer> recordsByFamily = new TreeMap<>();
-        final NavigableSet<JobId> singletons = new TreeSet<>();
+
+        /** Null until there is one, since a million names may each have a job. */
+        @Nullable
+        NavigableSet<JobId> singletons;
+
         int active;
+
+        void addSingleton(JobId job) {
+            if (singletons == null) singletons = new TreeSet<>();
+            singletons.add(job);
+        }
     }
 
     /** The jobs to which this one's start or end may matter. {@code cluster} already shows it. */
@@ -70,7 +79,9 @@ public final class Dependents {
     /** The earliest job of this one's name and owner that waits to be the only one. */
     public @Nullable JobId firstSingletonLike(Job job) {
         Namesakes namesakes = byName.get(Name.of(job));
-        return namesakes == null || namesakes.singletons.isEmpty() ? null : namesakes.singletons.first();
+        return namesakes == null || namesakes.singletons == null || namesakes.singletons.isEmpty()
+                ? null
+                : namesakes.singletons.first();
     }
 
     /** Whether no namesake runs, and none that came before it waits. */
@@ -84,7 +95,7 @@ public final class Dependents {
         namesakes.recordsByFamily.merge(job.family(), 1, Integer::sum);
         if (job.run() != null) namesakes.active++;
         for (Condition condition : job.dependency().conditions()) {
-            if (condition.parent() == null) namesakes.singletons.add(job.id());
+            if (condition.parent() == null) namesakes.addSingleton(job.id());
             forEachWait(job, condition, waits::add);
         }
     }
@@ -92,7 +103,7 @@ public final class Dependents {
     void remove(Job job) {
         Namesakes namesakes = Objects.requireNonNull(byName.get(Name.of(job)));
         namesakes.recordsByFamily.computeIfPresent(job.family(), (_, count) -> count == 1 ? null : count - 1);
-        namesakes.singletons.remove(job.id());
+        if (namesakes.singletons != null) namesakes.singletons.remove(job.id());
         if (job.run() != null) namesakes.active--;
         if (namesakes.recordsByFamily.isEmpty()) byName.remove(Name.of(job));
         job.dependency().conditions().forEach(condition -> forEachWait(job, condition, waits::remove));

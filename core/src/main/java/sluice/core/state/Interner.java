@@ -9,7 +9,7 @@ import sluice.model.resource.Resources;
 
 /** Makes a new job share the parts that it has in common with recent ones, which is most of its memory. */
 public final class Interner {
-    private static final int BITS = 13;
+    private static final int BITS = 15;
 
     /** It keeps values alive, so it takes no long text. */
     private static final int MAX_COMMAND_LINE = 1_000;

@@ -5,6 +5,8 @@ import static sluice.core.Story.spec;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import sluice.core.Story;
 import sluice.core.state.Decision;
@@ -129,5 +131,19 @@ class LifeCycleTest {
                     List.of(task == 1 || task == 2 ? JobState.PENDING : JobState.CANCELLED),
                     story.records(array + "_" + task).stream().map(Job::state).toList());
         }
+    }
+
+    @Test
+    void manyScatteredTasksAreCancelledTogetherAndRefusedEach() {
+        JobId array = story.submit(spec(Story.wholeNodes(3)), "1-1000", "");
+        String odd =
+                IntStream.range(0, 500).mapToObj(i -> array + "_" + (2 * i + 1)).collect(Collectors.joining(","));
+        assertEquals(
+                500, story.control(Story.BOB, odd, new Action.Cancel(false)).size());
+        assertEquals(List.of(), story.control(Story.ADA, odd, new Action.Cancel(false)));
+        assertEquals(JobState.COMPLETING, story.state(array + "_1"));
+        assertEquals(JobState.CANCELLED, story.state(array + "_999"));
+        assertEquals(JobState.PENDING, story.state(array + "_998"));
+        assertEquals(3, story.records(array).size());
     }
 }

@@ -56,8 +56,9 @@ final class Input {
         int hash = Codec.checksum(bytes, start, length) + format.hashCode();
         Object value = repeats.find(format, hash, bytes, start, length);
         if (value == null) {
+            long misses = repeats.misses();
             value = format.readBody(this, start + length);
-            repeats.offer(format, hash, bytes, start, length, value);
+            repeats.offer(misses, format, hash, bytes, start, length, value);
         }
         position = start + length;
         return value;

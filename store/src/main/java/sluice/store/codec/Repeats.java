@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
  * time and the memory. It is for one thread and one read of many rows.
  */
 public final class Repeats {
-    private static final int SLOTS = 1 << 14;
+    private static final int SLOTS = 1 << 16;
 
     private final Slot[] slots = new Slot[SLOTS];
+
+    private long misses;
 
     private static final class Slot {
         @Nullable
@@ -37,7 +39,14 @@ public final class Repeats {
         return slot.value;
     }
 
-    void offer(Format format, int hash, byte[] bytes, int start, int length, Object value) {
+    /** It grows with each part that had to be decoded. */
+    long misses() {
+        return misses;
+    }
+
+    /** One with a part that was not known is new too, and probably alone of its kind, so it takes no slot. */
+    void offer(long missesBefore, Format format, int hash, byte[] bytes, int start, int length, Object value) {
+        if (misses++ != missesBefore) return;
         Slot slot = slots[hash & (SLOTS - 1)];
         if (slot == null) slots[hash & (SLOTS - 1)] = slot = new Slot();
         if (slot.used) {

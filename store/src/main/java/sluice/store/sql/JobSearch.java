@@ -22,12 +22,19 @@ final class JobSearch {
 
     private final List<String> conditions = new ArrayList<>();
     private final List<Object> parameters = new ArrayList<>();
+    private String limit = "";
 
     JobSearch matching(JobRef ref) {
         int id = ref.id().value();
         IndexSet tasks = ref.tasks();
         if (tasks == null) return where("(id = ? OR family = ?)", id, id);
         return where(AMONG_TASKS, id, tasks.first(), tasks.last(), id, tasks.first());
+    }
+
+    /** Any so many of them. */
+    JobSearch atMost(int rows) {
+        limit = " LIMIT " + rows;
+        return this;
     }
 
     JobSearch latestOnly() {
@@ -52,6 +59,6 @@ final class JobSearch {
 
     <T> List<T> select(Database database, String columns, Database.RowReader<T> reader) {
         String filter = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
-        return database.query("SELECT " + columns + " FROM job" + filter, reader, parameters.toArray());
+        return database.query("SELECT " + columns + " FROM job" + filter + limit, reader, parameters.toArray());
     }
 }

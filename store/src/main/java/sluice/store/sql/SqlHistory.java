@@ -13,6 +13,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ import sluice.store.codec.Codec;
 public final class SqlHistory implements History, AutoCloseable {
     private static final int MAX_CONNECTIONS = 4;
     private static final int PAGE_SIZE = 500;
+
+    /** A search that finds this many is made for so many ids at a time, so that a slow reader holds few keys. */
+    private static final int WINDOW = 5_000;
 
     private final Engine engine;
     private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
@@ -67,7 +71,34 @@ public final class SqlHistory implements History, AutoCloseable {
 
     @Override
     public void read(HistoryFilter filter, BiConsumer<Job, List<Step>> reader) {
-        List<Found> found = inTransaction(database -> search(database, filter));
+        if (!filter.jobs().isEmpty()) {
+            hand(inTransaction(database -> byJobs(database, filter)), filter, reader);
+            return;
+        }
+        Supplier<JobSearch> whole =
+                () -> narrowed(new JobSearch(), filter, filter.names().isEmpty() ? "ended" : "+ended", "name");
+        List<Found> few = using(database -> find(database, whole.get().atMost(WINDOW)));
+        if (few.size() < WINDOW) {
+            hand(few, filter, reader);
+            return;
+        }
+        record Span(long first, long last) {}
+        Span span = using(database -> whole.get()
+                        .select(
+                                database,
+                                "min(+family), max(+family)",
+                                row -> new Span(row.getLong(1), row.getLong(2))))
+                .getFirst();
+        for (long first = span.first(); first <= span.last(); first += WINDOW) {
+            JobSearch window = new JobSearch().where("family BETWEEN ? AND ?", first, first + WINDOW - 1);
+            hand(
+                    using(database -> find(database, narrowed(window, filter, "+ended", "substr(name, 1)"))),
+                    filter,
+                    reader);
+        }
+    }
+
+    private void hand(List<Found> found, HistoryFilter filter, BiConsumer<Job, List<Step>> reader) {
         Map<JobId, List<JobRef>> refs = filter.jobs().stream().collect(Collectors.groupingBy(JobRef::id));
         for (int start = 0; start < found.size(); start += PAGE_SIZE) {
             List<Found> page = found.subList(start, Math.min(found.size(), start + PAGE_SIZE));
@@ -128,37 +159,36 @@ public final class SqlHistory implements History, AutoCloseable {
         for (Database database = idle.poll(); database != null; database = idle.poll()) database.close();
     }
 
-    private static List<Found> search(Database database, HistoryFilter filter) {
-        List<JobSearch> searches = filter.jobs().isEmpty()
-                ? List.of(new JobSearch())
-                : filter.jobs().stream()
-                        .map(ref -> new JobSearch().matching(ref))
-                        .toList();
-        // A '+' keeps the planner from preferring the index on ends to a more selective one.
-        String ended = filter.jobs().isEmpty() && filter.names().isEmpty() ? "ended" : "+ended";
+    private static List<Found> byJobs(Database database, HistoryFilter filter) {
         var found = new TreeSet<>(Found.ORDER);
-        for (JobSearch search : searches) {
-            search.oneOf("uid", filter.uids())
-                    .oneOf("name", filter.names().stream().map(Keys::of).toList());
-            Instant from = filter.from();
-            Instant to = filter.to();
-            if (from != null) search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
-            if (to != null) search.where("submitted <= ?", Codec.micros(to));
-            if (!filter.everyAttempt()) search.latestOnly();
-            found.addAll(search.select(
-                    database,
-                    "family, first_task, id, restarts, CASE WHEN first_task < last_task THEN record END",
-                    row -> {
-                        byte[] folded = row.getBytes(5);
-                        return new Found(
-                                row.getInt(1),
-                                row.getInt(2),
-                                row.getInt(3),
-                                row.getInt(4),
-                                folded == null ? null : Codec.decode(folded, Job.class));
-                    }));
-        }
+        for (JobRef ref : filter.jobs())
+            found.addAll(find(database, narrowed(new JobSearch().matching(ref), filter, "+ended", "name")));
         return List.copyOf(found);
+    }
+
+    /** A '+' or a function keeps the planner from preferring a column's index to a more selective one. */
+    private static JobSearch narrowed(JobSearch search, HistoryFilter filter, String ended, String name) {
+        search.oneOf("uid", filter.uids())
+                .oneOf(name, filter.names().stream().map(Keys::of).toList());
+        Instant from = filter.from();
+        Instant to = filter.to();
+        if (from != null) search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
+        if (to != null) search.where("submitted <= ?", Codec.micros(to));
+        return filter.everyAttempt() ? search : search.latestOnly();
+    }
+
+    private static List<Found> find(Database database, JobSearch search) {
+        List<Found> found = search.select(
+                database, "family, first_task, id, restarts, CASE WHEN first_task < last_task THEN record END", row -> {
+                    byte[] folded = row.getBytes(5);
+                    return new Found(
+                            row.getInt(1),
+                            row.getInt(2),
+                            row.getInt(3),
+                            row.getInt(4),
+                            folded == null ? null : Codec.decode(folded, Job.class));
+                });
+        return found.stream().sorted(Found.ORDER).toList();
     }
 
     /** Null if it has been purged since the search. */
