@@ -42,6 +42,7 @@ public final class Up {
             StoreChoice before = StoreChoice.of(home);
             boolean moved = new Move(home).to(options.store(home));
             Build installed = build.installIn(home);
+            if (role instanceof Role.Head) ClusterSize.noteIn(home, options.configFile(home));
             if (options.foreground()) return DaemonProcess.RUN_IN_FOREGROUND;
             int status = start(installed);
             if (status != 0 && !moved) before.rememberIn(home);
