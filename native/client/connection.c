@@ -52,6 +52,10 @@ bool connection_open(void) {
     socket_fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (socket_fd < 0) fail("Cannot make a socket: %s. Check `ulimit -n`.", strerror(errno));
     int error = connect_to_home();
+    if (error == EACCES && access(home_path(), F_OK) != 0)
+        fail("Access/permission denied. You may not enter a folder above %s. If the cluster there is a shared one, ask "
+             "an administrator to run `chmod o+x` on those folders; a personal cluster serves only its owner.",
+             home_path());
     // A daemon that is starting opens a shared cluster's socket to all a moment after it has made it.
     if (error == EACCES && !home_is_shared())
         fail("Access/permission denied. The cluster in %s is another user's, and a personal cluster serves only its "

@@ -99,6 +99,9 @@ class HomeIT {
                 assertTrue(result.err().contains("serves only its owner"), result.err());
             }
             assertEquals("", cluster.output("sacct -n --allusers"));
+            Result shutOut = cluster.run(
+                    "mkdir -m 700 closed; SLUICE_HOME=$PWD/closed/home " + AS_NOBODY + "./sbatch --wrap true");
+            assertTrue(shutOut.err().contains("may not enter a folder above"), shutOut.err());
         }
     }
 

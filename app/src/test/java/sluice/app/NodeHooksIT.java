@@ -1,6 +1,7 @@
 package sluice.app;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -93,6 +94,26 @@ class NodeHooksIT {
                 sluice wait $job >/dev/null
                 cat bad.out
                 """));
+    }
+
+    @Test
+    void srunDoesNotWaitForTheEpilog() {
+        assertEquals("COMPLETING", cluster.output("""
+                touch lingers.epilog_slurmd.hold
+                srun -J lingers -w n2 true
+                squeue -h -n lingers -o %T
+                rm lingers.epilog_slurmd.hold
+                """));
+    }
+
+    @Test
+    void srunSaysThatItsPrologFailed() {
+        String said = cluster.output("""
+                touch sunk.prolog_slurmd.fail
+                scontrol create NodeName=sunk RealMemory=4000 NodeAddr=127.0.0.1
+                srun -J sunk -w sunk true 2>&1 || echo failed
+                """);
+        assertTrue(said.matches("(?s).*Prolog[^\\n]*exit status 4.*failed"), said);
     }
 
     @Test

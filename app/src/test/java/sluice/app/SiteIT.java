@@ -62,6 +62,22 @@ class SiteIT {
     }
 
     @Test
+    void sighupReadsTheFilesAgainAndABadOneIsLogged() {
+        assertEquals("a,hup", cluster.output(HELPERS + """
+                configure </dev/null
+                pid=$(cat "$SLUICE_HOME/sluice.pid")
+                echo 'NodeName=hup NodeAddr=127.0.0.1' >>"$site/slurm.conf"
+                kill -HUP $pid
+                eventually prints a,hup sinfo -h -o %N
+                echo 'NodeName=bad CPUs=many' >>"$site/slurm.conf"
+                kill -HUP $pid
+                eventually grep -q 'On SIGHUP: .*slurm.conf:4' "$SLUICE_HOME/sluice.log"
+                sinfo -h -o %N
+                configure </dev/null
+                """));
+    }
+
+    @Test
     void aSleepingNodeIsWokenForItsJobAcrossACrash() {
         assertEquals("""
                 idle~

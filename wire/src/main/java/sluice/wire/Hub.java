@@ -102,10 +102,6 @@ public final class Hub implements Nodes, AutoCloseable {
                 Objects.requireNonNull(listener, "it does not serve yet").port());
     }
 
-    public Network.Backend backend() {
-        return transport.backend();
-    }
-
     @Override
     public boolean isConnected(String member) {
         return roster.isConnected(member);

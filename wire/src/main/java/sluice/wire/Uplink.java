@@ -162,10 +162,6 @@ public final class Uplink implements AutoCloseable {
         return identity.leaseEnd();
     }
 
-    public Network.Backend backend() {
-        return transport.backend();
-    }
-
     /** The cluster for one run of a command. See {@link Patience} for {@code resumable}, and what an outage does. */
     public Cluster session(User user, String invocationId, BooleanSupplier resumable) {
         var patience = new Patience(link, tuning.patience(), resumable);

@@ -95,6 +95,7 @@ public final class Daemon {
             Sharing.mark(home);
             Sharing.open(home, build, Daemon::warn);
         }
+        Hangup.reconfigures(station);
         var reception = new Reception(station, build, shared);
         ClientServer server = ClientServer.start(home.ownSocket(), shared, reception);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, station), "stop"));

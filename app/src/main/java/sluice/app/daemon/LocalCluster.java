@@ -107,6 +107,11 @@ public final class LocalCluster implements Station {
     }
 
     @Override
+    public Optional<Controller> controller() {
+        return Optional.of(controller);
+    }
+
+    @Override
     public DaemonFacts.State state() {
         Endpoint listen = role.listen();
         var link = new DaemonFacts.Link(

@@ -17,6 +17,7 @@ import sluice.app.daemon.DaemonFacts;
 import sluice.app.home.Home;
 import sluice.app.home.LockFile;
 import sluice.model.hostlist.HostList;
+import sluice.model.refusal.Code;
 import sluice.model.text.Text;
 
 /** The daemon, its link to the controller, and the cluster's nodes. */
@@ -72,6 +73,8 @@ final class ClusterCheck {
             String answer = Text.decode(output.readAllBytes());
             if (sinfo.onExit().join().exitValue() == 0)
                 return nodes(answer.lines().toList());
+            if (answer.contains(Code.ACCESS_DENIED.slurmWording()) && !home.isOurs())
+                return List.of(Diagnosis.ok(NODES, "Only administrators may list them."));
             return List.of(
                     Diagnosis.warning(NODES, "sinfo did not list them. " + answer.strip(), "See " + home.log() + "."));
         } finally {

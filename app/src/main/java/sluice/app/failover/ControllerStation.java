@@ -2,6 +2,7 @@ package sluice.app.failover;
 
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -17,6 +18,7 @@ import sluice.app.home.Build;
 import sluice.app.home.Home;
 import sluice.app.home.Role;
 import sluice.app.home.Sharing;
+import sluice.controller.Controller;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.user.User;
@@ -82,6 +84,11 @@ public final class ControllerStation implements Station {
     @Override
     public Cluster seenBy(User user, String invocationId, BooleanSupplier resumable) {
         throw new Refused(Code.UNREACHABLE, "This socket only describes the controller.", "Commands use sluice.sock.");
+    }
+
+    @Override
+    public Optional<Controller> controller() {
+        return candidacy.term().flatMap(Term::controller);
     }
 
     @Override

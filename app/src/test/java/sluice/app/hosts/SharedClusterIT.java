@@ -202,6 +202,7 @@ class SharedClusterIT {
             assertEquals("", BOB.output("squeue -h; sacct -anX -j " + job + "; sprio -h"));
             BOB.assertRefused("Invalid job id", "scontrol show job " + job);
             BOB.assertRefused(DENIED, "scontrol show node");
+            assertTrue(BOB.output("sluice doctor || :").contains("Only administrators may list them."));
             assertFalse(BOB.output("scontrol show reservation").contains("adas"));
             assertTrue(ADA.output("scontrol show reservation").contains("adas"));
             assertEquals(job, ADA.output("squeue -h -o %i"));

@@ -62,7 +62,9 @@ public final class Srun implements UserCommand {
                 exit = new ExitStatus(Exit.refused(1, "", refused.refusal()).report(context), 0);
             }
             allocation.relinquish(exit);
-            while (!allocation.jobs().stream().allMatch(Job::hasEnded)) {
+            // The next command should find the job ended, but an Epilog may take minutes, and is not the user's affair.
+            boolean hasEpilog = !context.cluster().config().hooks().epilogs().isEmpty();
+            while (!hasEpilog && !allocation.jobs().stream().allMatch(Job::hasEnded)) {
                 if (mailbox.next().orElse(null) instanceof CallerEvent.Signal(int signal) && Interrupts.ends(signal))
                     break;
             }

@@ -16,6 +16,7 @@ import sluice.cli.terminal.CallerEvent;
 import sluice.cli.terminal.CallerGone;
 import sluice.cli.terminal.Terminal;
 import sluice.model.command.Command;
+import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.refusal.Code;
@@ -127,6 +128,7 @@ final class StepLaunch {
                 Duration left = PATIENCE_IN_LINE;
                 // A Prolog is part of starting the job, so it is waited for in silence, even under --immediate.
                 if (refusal.code() != Code.PROLOG_RUNNING) {
+                    if (refusal.code() == Code.ALREADY_DONE) tellWhyItEnded();
                     if (refusal.code() != Code.NODES_BUSY) throw failure(refusal, "SLURM_EXIT_ERROR");
                     left = Duration.between(context.clock().instant(), lastChance);
                     if (immediate == 1 || !left.isPositive()) throw failure(refusal, "SLURM_EXIT_IMMEDIATE");
@@ -141,6 +143,15 @@ final class StepLaunch {
                 }
             }
         }
+    }
+
+    /** Such as that its Prolog failed, which no step is there to say. */
+    private void tellWhyItEnded() {
+        context.cluster()
+                .job(job)
+                .map(view -> view.job().ending())
+                .map(Ending::cause)
+                .ifPresent(context::error);
     }
 
     private void announceWaiting(Refusal refusal) {

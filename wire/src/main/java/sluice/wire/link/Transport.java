@@ -15,6 +15,7 @@ import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +31,7 @@ import sluice.model.refusal.Refused;
 
 /** The event loops of one daemon, and the way to make connections on them: TLS 1.3, with a certificate on both sides. */
 public final class Transport implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Transport.class.getName());
     private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(3);
     private static final int MAX_LOOPS = 4;
     private static final int CPUS_A_LOOP = 4;
@@ -93,6 +95,10 @@ public final class Transport implements AutoCloseable {
         if (!bound.isSuccess()) throw cannotListen(endpoint, reasonOf(bound.cause()));
         Channel socket = bound.channel();
         int port = ((InetSocketAddress) socket.localAddress()).getPort();
+        LOG.log(
+                System.Logger.Level.INFO,
+                "Listening on " + new Endpoint(endpoint.host(), port) + ", with EventBackend="
+                        + backend.kind().name().toLowerCase(Locale.ROOT));
         return new Listener() {
             @Override
             public int port() {
