@@ -4,7 +4,8 @@
 
 #include "../common/fields.h"
 
-// Exits if the step is claimed already, or cannot be.
+// Exits if the step is claimed already, or cannot be, or if the disk has no room for its exit record.
 void claim_take(int connection);
 
+// If the disk is full in spite of the room that was set aside, this waits until it is not.
 void claim_record(const struct buffer *exit_record);

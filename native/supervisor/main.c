@@ -20,6 +20,7 @@
 #include "owner.h"
 #include "protocol.h"
 #include "supervise.h"
+#include "wakeful.h"
 
 static int checked(int result, const char *what) {
     if (result >= 0) return result;
@@ -43,6 +44,12 @@ static void allow_many_files(void) {
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
+}
+
+// systemd-tmpfiles ages out nothing beneath a locked folder. Supervisors inherit the lock, so it outlasts the daemon.
+static void keep_home_from_cleaners(void) {
+    int home = open("..", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (home >= 0) flock(home, LOCK_SH | LOCK_NB);
 }
 
 static void launch(int listener, int fence, int null) {
@@ -78,6 +85,7 @@ int main(int count, char **arguments) {
     reset_signals();
     allow_many_files();
     checked(chdir(arguments[1]), arguments[1]);
+    keep_home_from_cleaners();
     // Each supervisor shares this lock until it has claimed its step. So once we have it, whatever an earlier launcher
     // had in hand is either in the spool or will never run.
     int fence = checked(open("launcher.lock", O_RDWR | O_CREAT | O_CLOEXEC, 0600), "launcher.lock");
@@ -87,6 +95,7 @@ int main(int count, char **arguments) {
     write_all(STDOUT_FILENO, "ready\n", strlen("ready\n"));
     dup2(null, STDOUT_FILENO);
     dup2(null, STDERR_FILENO);
+    stay_awake();
 
     struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {listener, POLLIN, 0}};
     for (;;) {

@@ -26,6 +26,7 @@
 #include "stop.h"
 #include "tasks.h"
 #include "usage.h"
+#include "wakeful.h"
 
 static int signals;
 
@@ -36,6 +37,7 @@ static void block_signals(void) {
     signal(SIGCHLD, SIG_DFL);
     sigemptyset(&set);
     sigaddset(&set, SIGCHLD);
+    sigaddset(&set, SIGCONT);
     sigaddset(&set, SIGTERM);
     sigaddset(&set, SIGHUP);
     sigaddset(&set, SIGINT);
@@ -48,7 +50,7 @@ static void on_signals(void *unused) {
     (void)unused;
     struct signalfd_siginfo signal;
     while (read(signals, &signal, sizeof signal) > 0)
-        if (signal.ssi_signo != SIGCHLD) stop_interrupt();
+        if (signal.ssi_signo != SIGCHLD && signal.ssi_signo != SIGCONT) stop_interrupt();
     tasks_reap();
 }
 
@@ -104,6 +106,7 @@ static void record_exit(void) {
 void supervise(int connection, int fence) {
     setsid();
     block_signals();
+    stay_awake();
     spec_receive(connection);
     claim_take(connection);
     close(fence);

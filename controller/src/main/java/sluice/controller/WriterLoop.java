@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import sluice.api.ClusterStopping;
+import sluice.api.Turnstile;
 import sluice.controller.writer.Input;
 import sluice.controller.writer.Writer;
 import sluice.model.command.Command;
@@ -31,15 +32,18 @@ import sluice.model.user.Caller;
  */
 final class WriterLoop implements AutoCloseable {
     private static final int MAX_BATCH = 2_000;
+    /** So many still share a sync, and are decided in a few hundredths of a second. */
+    static final int MAX_REQUESTS_PER_USER = 256;
     /** Waits are measured on a steady clock and alarms on the wall's, which can jump. */
     private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
     private final Writer writer;
     private final InstantSource clock;
-    /** Bounded by its sources: a caller has one request at a time, and a step one report a node. */
+    /** Bounded by its sources: a user has only so many requests here, and a step one report a node. */
     private final BlockingQueue<Optional<Input>> inbox = new LinkedBlockingQueue<>();
 
     private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
+    private final Turnstile turns = new Turnstile(MAX_REQUESTS_PER_USER);
     private final Thread thread;
     private volatile boolean closed;
 
@@ -67,6 +71,10 @@ final class WriterLoop implements AutoCloseable {
     }
 
     Reply call(String requestId, Caller caller, Command<?> command) {
+        return turns.pass(caller.user().uid(), () -> enqueueAndAwait(requestId, caller, command));
+    }
+
+    private Reply enqueueAndAwait(String requestId, Caller caller, Command<?> command) {
         var request = new Input.Request(requestId, caller, command, new CompletableFuture<>());
         return await(request, request.answer());
     }
@@ -111,6 +119,8 @@ final class WriterLoop implements AutoCloseable {
                 inbox.drainTo(taken, MAX_BATCH);
                 writer.process(taken.stream().flatMap(Optional::stream).toList(), now(clock));
                 taken.clear();
+                // Each failure costs a load of the whole state, so callers must not set the pace.
+                if (writer.needsRest()) Thread.sleep(Writer.RETRY_PAUSE);
             }
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();

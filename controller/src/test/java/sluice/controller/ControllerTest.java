@@ -9,9 +9,12 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -92,6 +95,28 @@ class ControllerTest {
                 new Reply.Submitted(new JobId(1), List.of()), before.answer().resultNow());
         assertEquals(
                 new Reply.Submitted(new JobId(2), List.of()), after.answer().resultNow());
+    }
+
+    @Test
+    @Timeout(60)
+    void anotherUserWaitsBehindOnlySoManyRequestsOfAFlood() throws InterruptedException {
+        var bob = new Caller(new User(1001, "bob", 1001, "lab"), false);
+        Command<?> command = submit("", ONE_MINUTE).command();
+        try (var loop = new WriterLoop(writer, InstantSource.fixed(LONG_AGO))) {
+            List<Thread> flood = IntStream.range(0, 3 * WriterLoop.MAX_REQUESTS_PER_USER)
+                    .mapToObj(n -> Thread.startVirtualThread(() -> loop.call("flood " + n, ADA, command)))
+                    .toList();
+            flood.forEach(ControllerTest::awaitWaiting);
+            var reply = new CompletableFuture<Reply>();
+            awaitWaiting(Thread.startVirtualThread(() -> reply.complete(loop.call("one", bob, command))));
+            loop.start();
+            assertEquals(new Reply.Submitted(new JobId(WriterLoop.MAX_REQUESTS_PER_USER + 1), List.of()), reply.join());
+            for (Thread caller : flood) caller.join();
+        }
+    }
+
+    private static void awaitWaiting(Thread caller) {
+        while (LockSupport.getBlocker(caller) == null) LockSupport.parkNanos(100_000);
     }
 
     @Test

@@ -35,6 +35,7 @@ import sluice.node.launch.Specs;
 import sluice.node.pmix.Hosts;
 import sluice.node.pmix.Libpmix;
 import sluice.node.spool.Claim;
+import sluice.node.spool.Room;
 import sluice.node.spool.Scripts;
 import sluice.node.spool.Spool;
 import sluice.node.spool.StepPlace;
@@ -49,6 +50,7 @@ public final class Agent implements Nodes, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Agent.class.getName());
 
     private final AgentSettings settings;
+    private final Room room;
     private final VitalsGauge gauge = new VitalsGauge();
     private final Docket<Supervision> steps = new Docket<>();
     private final ExecutorService janitor = Executors.newVirtualThreadPerTaskExecutor();
@@ -65,6 +67,7 @@ public final class Agent implements Nodes, AutoCloseable {
 
     public Agent(AgentSettings settings) {
         this.settings = settings;
+        room = new Room(settings.spool(), () -> inventories().forEach(started().reports()));
         settings.nodes().forEach(node -> hosted.add(node.name()));
         hookVariables = new NodeVariables(settings.forcedVariables(), settings.commands());
         unkillable = new UnkillableSteps(hookVariables);
@@ -77,7 +80,7 @@ public final class Agent implements Nodes, AutoCloseable {
         var launcher = new Launcher(settings.supervisor(), spool.root());
         launcher.running();
         try {
-            var scripts = new Scripts(spool);
+            var scripts = new Scripts(spool, room);
             var libpmix = new Libpmix(System.getenv());
             var owners = new Owners(settings.users(), settings.supervisor());
             var hosts = new Hosts(libpmix, spool.root(), launcher::address, owners);
@@ -92,7 +95,7 @@ public final class Agent implements Nodes, AutoCloseable {
                     owners,
                     confiner);
             var hooks = new JobHooks(spool, hookVariables, this::config);
-            adopt(new Machine(spool, scripts, specs, hooks, confiner, launcher, hosts, reports));
+            adopt(new Machine(spool, room, scripts, specs, hooks, confiner, launcher, hosts, reports));
         } catch (IOException | RuntimeException failure) {
             launcher.close();
             throw failure;
@@ -149,7 +152,7 @@ public final class Agent implements Nodes, AutoCloseable {
 
     /** Waits for a delivery that is under way. */
     public synchronized NodeReport.Inventory inventory(String node) {
-        return steps.inventory(node, settings.bootId());
+        return steps.inventory(node, settings.bootId()).withTrouble(room.trouble());
     }
 
     /** Whether the step was launched on the node, and is not yet forgotten. */
@@ -211,6 +214,7 @@ public final class Agent implements Nodes, AutoCloseable {
             parts = machine;
         }
         health.close();
+        room.close();
         steps.all().forEach(Supervision::detach);
         if (parts != null) parts.pmixHosts().close();
         if (parts != null) parts.launcher().close();

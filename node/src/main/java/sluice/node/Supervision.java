@@ -277,6 +277,18 @@ final class Supervision implements Docket.Step {
         }
 
         @Override
+        public boolean lacksRoom() {
+            return machine.room().lacks(0);
+        }
+
+        @Override
+        public boolean isRequeuedIfLost() {
+            return request != null
+                    && place.key().step().isBatch()
+                    && request.launch().job().spec().mayRequeue();
+        }
+
+        @Override
         public void claimAsStopped(StopCause cause, Instant now) throws IOException {
             machine.spool().claimAsStopped(place, cause, now);
         }

@@ -27,6 +27,11 @@ public interface Journal {
     /** Returns once the transaction is on disk. If it throws, the transaction may or may not be. */
     void commit();
 
+    /** Says so if the disk is full. What room the store still has is then for the jobs that it holds. */
+    default Optional<String> shortage() {
+        return Optional.empty();
+    }
+
     Optional<Reply> replyTo(String requestId);
 
     /** The records that it matches and whose latest attempt has ended. */

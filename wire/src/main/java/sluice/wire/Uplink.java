@@ -82,7 +82,7 @@ public final class Uplink implements AutoCloseable {
         this.settings = settings;
         this.identity = identity;
         this.hello = hello;
-        shared = new RemoteCluster.Shared(users);
+        shared = new RemoteCluster.Shared(users, tuning.limits());
         this.tuning = tuning;
         transport = tuning.transport(settings.network());
         peers = new Peers(transport, identity);

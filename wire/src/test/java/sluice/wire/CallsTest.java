@@ -1,9 +1,11 @@
 package sluice.wire;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static sluice.wire.Checks.assertRefused;
 import static sluice.wire.Checks.await;
@@ -20,7 +22,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
@@ -35,7 +39,9 @@ import sluice.model.query.HistoryFilter;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Bytes;
+import sluice.model.user.User;
 import sluice.wire.codec.Form;
+import sluice.wire.link.Limits;
 import sluice.wire.protocol.Messages;
 
 class CallsTest extends OnASite {
@@ -78,6 +84,39 @@ class CallsTest extends OnASite {
                 () -> cluster.execute("big", new Command.Submit(List.of(), huge, null, false)));
         assertEquals(ClusterConfig.DEFAULTS, cluster.config());
         assertEquals(List.of(), List.copyOf(site.losses));
+    }
+
+    @Test
+    void oneUsersCallsAndWatchesLeaveRoomOnTheConnectionForAnothers() {
+        Limits usual = Limits.USUAL;
+        site.tuning = site.tuning.withLimits(
+                new Limits(usual.strangers(), usual.strangerBytes(), usual.strangerTime(), 300, usual.silence()));
+        Uplink uplink = site.login("l1");
+        Cluster ada = session(uplink);
+        Cluster bob = uplink.session(new User(1001, "bob", 1001, "bob"), "other", () -> false);
+        site.methods.put("attend", _ -> (Cluster.Registration) () -> {});
+        var held = new ArrayList<Cluster.Registration>();
+        assertRefused(Code.OVER_LIMIT, "your share", () -> {
+            while (true) held.add(ada.attend(JobRef.of(JOB)));
+        });
+        bob.attend(JobRef.of(JOB)).close();
+        held.forEach(Cluster.Registration::close);
+        ada.attend(JobRef.of(JOB)).close();
+
+        var slowCommit = new CompletableFuture<Reply>();
+        site.methods.put("execute", _ -> slowCommit.join());
+        site.methods.put("queue", _ -> List.of());
+        List<Thread> flood = Stream.generate(() -> Thread.startVirtualThread(() -> ada.execute("key", CHANGE)))
+                .limit(300)
+                .toList();
+        try {
+            while (flood.stream().anyMatch(caller -> caller.getState() == Thread.State.RUNNABLE))
+                LockSupport.parkNanos(100_000);
+            assertEquals(List.of(), assertTimeoutPreemptively(Duration.ofMinutes(1), bob::queue));
+        } finally {
+            slowCommit.complete(new Reply.Done());
+        }
+        for (Thread caller : flood) assertDoesNotThrow(() -> caller.join());
     }
 
     @Test

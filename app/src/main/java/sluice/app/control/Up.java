@@ -39,6 +39,7 @@ public final class Up {
                 reportRunning(running.get(), role, shared);
                 return running.get().link().refused() ? 1 : 0;
             }
+            home.requireRoom();
             StoreChoice before = StoreChoice.of(home);
             boolean moved = new Move(home).to(options.store(home));
             Build installed = build.installIn(home);

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import sluice.app.failover.AgentStation;
 import sluice.app.failover.ControllerStation;
+import sluice.app.home.Ageing;
 import sluice.app.home.Build;
 import sluice.app.home.Deadline;
 import sluice.app.home.Folders;
@@ -104,6 +105,7 @@ public final class Daemon {
         LOG.log(Level.INFO, "Build " + build.id() + " is up: " + summary);
         if (options.foreground()) System.out.println("Sluice is up: " + summary);
         removeUnusedBuilds();
+        Ageing.exempt(home);
     }
 
     private Station open(Role.Head role, boolean shared) throws IOException {
@@ -141,6 +143,7 @@ public final class Daemon {
             LOG.log(Level.ERROR, "The stop was not clean", e);
             status = 1;
         }
+        Ageing.exempt(home);
         LOG.log(Level.INFO, "Stopped. Running jobs carry on.");
         Runtime.getRuntime().halt(status); // The JVM's own 143 would look like a failure to systemd.
     }

@@ -56,7 +56,7 @@ public final class LocalCluster implements Station {
                 ? null
                 : new Port(home, listen, new ClusterTerms(shared, home.ownerUid(), config.network()), agent);
         Files.createDirectories(home.state());
-        store = SqliteStore.open(home.database());
+        store = SqliteStore.open(home.database()).withHeadroom();
         controller = new Controller(
                 config, store.journal(), store.history(), port == null ? agent : port.nodes(), new SystemUsers());
         controller.reconfigureFrom(source::reread, source.hosted());

@@ -40,11 +40,12 @@ public record Build(Path folder, String id) {
     /** Returns the home's copy, which appears whole or not at all. The caller holds the home's control lock. */
     public Build installIn(Home home) throws IOException {
         var copy = new Build(home.builds().resolve(id), id);
-        if (Files.exists(copy.folder)) return copy;
+        if (Folders.isWhole(copy.folder, folder)) return copy;
         Path draft = Files.createDirectories(home.builds()).resolve("incomplete");
         Folders.delete(draft);
         Folders.copy(folder, draft);
         if (!at(folder).equals(this)) throw new IOException(folder + " was rebuilt while it was being copied");
+        Folders.delete(copy.folder); // What a cleaner of old files has left of it.
         Files.move(draft, copy.folder, StandardCopyOption.ATOMIC_MOVE);
         return copy;
     }

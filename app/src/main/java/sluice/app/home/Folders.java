@@ -22,6 +22,14 @@ public final class Folders {
         }
     }
 
+    /** Whether each name in the tree {@code original} is in {@code copy} too. */
+    public static boolean isWhole(Path copy, Path original) throws IOException {
+        if (!Files.isDirectory(original, LinkOption.NOFOLLOW_LINKS))
+            return Files.exists(copy, LinkOption.NOFOLLOW_LINKS);
+        for (Path entry : list(original)) if (!isWhole(copy.resolve(entry.getFileName()), entry)) return false;
+        return true;
+    }
+
     public static void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             for (Path entry : list(path)) delete(entry);

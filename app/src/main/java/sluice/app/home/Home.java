@@ -1,5 +1,6 @@
 package sluice.app.home;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,6 +18,9 @@ import sluice.model.refusal.Refused;
 /** Names the files of a cluster's home. The launcher has found the folder, checked it and made it our directory. */
 public record Home(Path folder, Part part) {
     private static final String ID_FILE = "id";
+
+    /** Mostly for the library that SQLite's driver unpacks. */
+    private static final long ROOM_TO_START_BYTES = 2 << 20;
 
     /** Which daemon the pid file, the lock and the logs are those of. A home on PostgreSQL has two. */
     public enum Part {
@@ -187,6 +191,16 @@ public record Home(Path folder, Part part) {
                 Code.ACCESS_DENIED,
                 "This machine has a shared cluster, in " + folder + ", and only root may " + what + ".",
                 "Ask an administrator. For a cluster of your own, set SLUICE_HOME to a folder of yours.");
+    }
+
+    /** On a full disk a daemon would fail as it starts, with nowhere to say why. */
+    public void requireRoom() {
+        File disk = folder.toFile();
+        if (disk.getUsableSpace() >= ROOM_TO_START_BYTES || disk.getTotalSpace() == 0) return;
+        throw new Refused(
+                Code.STORE_FAILED,
+                "The disk that holds " + folder + " is full.",
+                "Free a few MiB, and try again. Running jobs carry on, and their exit codes are kept.");
     }
 
     /** The effective one. */

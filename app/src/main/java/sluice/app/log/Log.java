@@ -17,12 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Log extends System.LoggerFinder {
     private static final long MAX_FILE_BYTES = 4 << 20;
+    private static final int RESERVE_BYTES = 256 << 10;
     private static final boolean DEBUGGING = "1".equals(System.getenv("SLUICE_DEBUG"));
 
     private static volatile @Nullable RotatingFile file;
 
     public static void writeTo(Path path) {
-        file = new RotatingFile(path, MAX_FILE_BYTES);
+        file = new RotatingFile(path, MAX_FILE_BYTES, RESERVE_BYTES);
     }
 
     @Override

@@ -107,6 +107,23 @@ class FourHostsIT {
     }
 
     @Test
+    void oneUsersFloodThroughTheLoginNodeShutsOutNobodyElse() {
+        Sandbox.Running flood = BOB.start("""
+                for n in $(seq 200); do sbatch --parsable -W -H --wrap true >>flood & done 2>/dev/null
+                for n in 1 2 3 4; do until [ -e enough ]; do sbatch -Q -H --wrap true || exit; done & done
+                until [ -e enough ]; do sleep 0.1; done
+                scancel --me; wait""");
+        try {
+            BOB.output("eventually test -s flood");
+            assertEquals("ada", ADA.output("srun id -un"));
+            BOB.await("200", "wc -l <flood");
+        } finally {
+            BOB.output("touch enough");
+        }
+        assertEquals(new Result(0, "", ""), flood.finish());
+    }
+
+    @Test
     void aCutAndRestartsOfEveryKindLoseNoJobNoExitCodeAndNoLine() {
         Sandbox.Running srun = ADA.start("""
                 srun -l -w n1,n2 bash -c 'for stage in 1 2 3 4 5; do

@@ -161,6 +161,17 @@ class SharedClusterIT {
         BOB.output("eventually squeue");
     }
 
+    /** They are more than the daemon can open files. */
+    @Test
+    void norDoTheOwnersWaitingCommandsWhoCanStillCancelThem() {
+        Sandbox.Running crowd = ROOT.start("""
+                for n in $(seq 550); do sbatch --parsable -W -H -J crowd --wrap true >>crowd 2>&1 & done; wait""");
+        ROOT.await("550", "wc -l <crowd");
+        assertEquals("ada", ADA.output("srun id -un"));
+        ROOT.output("grep -q 'your share' crowd && scancel --name crowd");
+        assertEquals(0, crowd.finish().status());
+    }
+
     @Test
     void commandsThatDieAtAnyMomentLeaveTheDaemonServingOthers() {
         Sandbox.Running churn = BOB.start("""

@@ -13,7 +13,7 @@ import sluice.app.home.Folders;
 class RotatingFileTest {
     @Test
     void itKeepsTheLatestEntriesInTwoFilesAndSplitsNone(@TempDir Path folder) throws IOException {
-        var log = new RotatingFile(folder.resolve("log"), 10);
+        var log = new RotatingFile(folder.resolve("log"), 10, 0);
         for (String entry : List.of("one\n", "two\n", "three\n", "four\n", "five\n")) log.append(entry);
         assertEquals("three\n", Files.readString(folder.resolve("log.1")));
         assertEquals("four\nfive\n", Files.readString(folder.resolve("log")));

@@ -38,6 +38,9 @@ public final class ClientServer implements AutoCloseable {
 
     private static final long MIN_REQUEST_BYTES = 4L * Protocol.MAX_FRAME_BYTES;
 
+    private static final String CROWDED =
+            "You have your share of this machine's connections to the cluster. Let some commands end first.";
+
     private static final int BACKLOG = 4096;
     private static final Duration CLOSING_GRACE = Duration.ofSeconds(1);
     private static final Duration CLOSING_CHECK = Duration.ofMillis(5);
@@ -138,13 +141,11 @@ public final class ClientServer implements AutoCloseable {
             User caller = peerOf(socket);
             Optional<Places.Place> entered = places.enter(caller.uid());
             if (entered.isEmpty()) {
-                turnAway(
-                        new Conversation(new FrameChannel(socket)),
-                        "You have your share of this machine's connections to the cluster. Let some commands end first.");
+                turnAway(new Conversation(new FrameChannel(socket)), CROWDED);
                 return;
             }
             try (Places.Place place = entered.get()) {
-                converse(new FrameChannel(socket, place), caller);
+                converse(new FrameChannel(socket, place), caller, place);
             }
         } catch (BadFrame e) {
             LOG.log(System.Logger.Level.WARNING, "Hung up on a caller: " + e.getMessage());
@@ -155,10 +156,10 @@ public final class ClientServer implements AutoCloseable {
         }
     }
 
-    private void converse(FrameChannel channel, User caller) throws IOException {
+    private void converse(FrameChannel channel, User caller, Places.Place place) throws IOException {
         FieldReader first = channel.receive();
         switch (first.u8()) {
-            case Protocol.REQUEST -> answer(first, new Conversation(channel), caller);
+            case Protocol.REQUEST -> answer(first, new Conversation(channel), caller, place);
             case Protocol.PROBE -> {
                 int call = first.u32();
                 Map<String, String> facts = first.flag() ? service.describe() : Map.of();
@@ -168,7 +169,7 @@ public final class ClientServer implements AutoCloseable {
         }
     }
 
-    private void answer(FieldReader frame, Conversation client, User caller) {
+    private void answer(FieldReader frame, Conversation client, User caller, Places.Place place) {
         int version = frame.u32();
         if (version != Protocol.VERSION) {
             turnAway(
@@ -178,6 +179,10 @@ public final class ClientServer implements AutoCloseable {
             return;
         }
         var terminal = new RemoteTerminal(Request.read(frame), client);
+        if (!place.mayRun(terminal.invocation().command())) {
+            turnAway(client, CROWDED);
+            return;
+        }
         running.put(client, terminal);
         try {
             if (!closed) terminal.exit(run(terminal, caller));

@@ -1,24 +1,24 @@
 package sluice.cli.client;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import sluice.api.FairPool;
 import sluice.model.fields.BadFrame;
 
-/**
- * Shares a daemon's connections, and the memory for what they send, among users. A user is given more only while they
- * hold less than is still free, so one takes at most half, and whoever holds nothing finds room. Safe across threads.
- */
+/** Shares a daemon's connections, and the memory for what they send, among users. Safe across threads. */
 final class Places {
-    private final int ownerUid;
-    private final Pool connections;
-    private final Pool bytes;
+    /** With these the owner finds and ends a flood, even one of their own. */
+    private static final Set<String> REMEDIES = Set.of("squeue", "sinfo", "sacct", "scancel", "scontrol");
 
-    /** The daemon's owner is held to neither limit. */
+    private final int ownerUid;
+    private final FairPool connections;
+    private final FairPool bytes;
+
+    /** The daemon's owner is not held to the limit on memory, and to the other only by {@link Place#mayRun}. */
     Places(int ownerUid, int maxConnections, long maxBytes) {
         this.ownerUid = ownerUid;
-        this.connections = new Pool(maxConnections);
-        this.bytes = new Pool(maxBytes);
+        this.connections = new FairPool(maxConnections);
+        this.bytes = new FairPool(maxBytes);
     }
 
     /** Empty if the user has their share already. */
@@ -30,10 +30,19 @@ final class Places {
     final class Place implements AutoCloseable {
         private final int uid;
         private long heldBytes;
+        private boolean counted;
         private boolean closed;
 
         private Place(int uid) {
             this.uid = uid;
+            counted = uid != ownerUid;
+        }
+
+        /** False if its user, the owner, has their share of connections already and can do without this command. */
+        synchronized boolean mayRun(String command) {
+            if (counted || REMEDIES.contains(command)) return true;
+            counted = connections.take(uid, 1);
+            return counted;
         }
 
         /** Before memory is set aside for a frame. */
@@ -51,32 +60,10 @@ final class Places {
 
         @Override
         public synchronized void close() {
-            if (uid == ownerUid || closed) return;
+            if (!counted || closed) return;
             closed = true;
             bytes.giveBack(uid, heldBytes);
             connections.giveBack(uid, 1);
-        }
-    }
-
-    private static final class Pool {
-        private final Map<Integer, Long> heldByUid = new HashMap<>();
-        private long free;
-
-        Pool(long size) {
-            free = size;
-        }
-
-        synchronized boolean take(int uid, long amount) {
-            long held = heldByUid.getOrDefault(uid, 0L) + amount;
-            if (held > free - amount) return false;
-            heldByUid.put(uid, held);
-            free -= amount;
-            return true;
-        }
-
-        synchronized void giveBack(int uid, long amount) {
-            heldByUid.computeIfPresent(uid, (_, held) -> held == amount ? null : held - amount);
-            free += amount;
         }
     }
 }

@@ -15,6 +15,7 @@ import sluice.model.job.JobState;
 import sluice.model.job.Mail;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
+import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.store.Journal;
 
@@ -66,6 +67,11 @@ final class Batch {
 
     private Reply execute(Core core, Input.Request request) {
         Command<?> command = request.command();
+        if (command instanceof Command.Submit) {
+            journal.shortage().ifPresent(shortage -> {
+                throw new Refused(Code.STORE_FAILED, shortage, "No job was submitted. Free some space, and try again.");
+            });
+        }
         var past = new Past(new HashMap<>(), new HashMap<>());
         Past.outcomesNeeded(command).forEach(ref -> past.outcomes().put(ref, journal.outcome(ref)));
         Past.recordsNeeded(command).forEach(ref -> past.ended().put(ref, journal.ended(ref)));

@@ -31,7 +31,7 @@ import sluice.store.StoreException;
  * is then settled for each request by its id. This class has no thread and no clock, so the simulator runs it as it is.
  */
 public final class Writer {
-    private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+    public static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
     private static final System.Logger LOG = System.getLogger(Writer.class.getName());
 
     private final Journal journal;
@@ -51,7 +51,11 @@ public final class Writer {
 
     private @Nullable Core core;
     private boolean recovered;
+    private boolean needsRest;
     private @Nullable Instant retryAt;
+    /** What the log was last told of a store that has not worked since. */
+    private @Nullable String storeTrouble;
+
     private @Nullable Stopwatch stopwatch;
 
     /** For statistics alone: nothing is decided by it. */
@@ -84,6 +88,11 @@ public final class Writer {
         return core == null || !recovered ? Instant.EPOCH : core.nextDue();
     }
 
+    /** Whether the last batch failed through no input's fault, so that one straight after it would too. */
+    public boolean needsRest() {
+        return needsRest;
+    }
+
     public void process(List<Input> inputs, Instant now) {
         var batch = new Batch(journal, now);
         List<Input> all = Stream.concat(carried.stream(), inputs.stream()).toList();
@@ -109,6 +118,13 @@ public final class Writer {
         }
         recovered = true;
         retryAt = null;
+        needsRest = false;
+        if (storeTrouble != null
+                && !batch.decision().events().isEmpty()
+                && journal.shortage().isEmpty()) {
+            storeTrouble = null;
+            LOG.log(System.Logger.Level.INFO, "The store works again.");
+        }
         View view = live.view();
         config = live.configured();
         nodes = view.cluster().nodes();
@@ -140,7 +156,7 @@ public final class Writer {
      * stop the cluster. If it is a report, the node keeps what it said, and says it again at the next start.
      */
     private void fail(List<Input> inputs, @Nullable Input culprit, RuntimeException failure, Instant now) {
-        LOG.log(System.Logger.Level.ERROR, "A batch failed, so the state is loaded again", failure);
+        complain("A batch failed, so the state is loaded again", failure);
         String remedy = failure instanceof StoreException
                 ? "Nothing was changed. Check the disk's free space, and try again."
                 : "Nothing was changed. This is a bug in Sluice; the log that `sluice status` names has the details.";
@@ -156,13 +172,24 @@ public final class Writer {
             else carried.add(input);
         }
         core = null;
+        needsRest = culprit == null;
         retryAt = culprit == null ? now.plus(RETRY_PAUSE) : now;
         try {
             reload(now);
             settleDoubts(false);
         } catch (RuntimeException stillFailing) {
             core = null;
-            LOG.log(System.Logger.Level.ERROR, "The state cannot be loaded yet", stillFailing);
+            complain("The state cannot be loaded yet", stillFailing);
+        }
+    }
+
+    /** A store fails in the same way each second until it is mended, and the log may be on its disk. */
+    private void complain(String what, RuntimeException failure) {
+        if (!(failure instanceof StoreException)) {
+            LOG.log(System.Logger.Level.ERROR, what, failure);
+        } else if (!Objects.equals(storeTrouble, failure.getMessage())) {
+            storeTrouble = failure.getMessage();
+            LOG.log(System.Logger.Level.ERROR, what + ". " + storeTrouble);
         }
     }
 

@@ -120,7 +120,7 @@ public final class Administering {
         // A new reason for an outage does not change what ends it.
         boolean same = old != null
                 && (command.change() == Command.NodeChange.REASON || old.cause() == NodeStatus.Cause.REVOCATION)
-                && old.cause() != NodeStatus.Cause.HARDWARE;
+                && !old.cause().passes();
         NodeStatus.Cause cause = old != null && same ? old.cause() : NodeStatus.Cause.ADMINISTRATOR;
         return new NodeStatus.Outage(down, reason, caller.user(), turn.now(), cause);
     }

@@ -64,9 +64,13 @@ public final class StepEnding {
     }
 
     static void loseWithItsSupervisor(Turn turn, Job job, String node) {
+        loseLaunch(turn, job, node, "Its supervisor on " + node + " was ended from outside.");
+    }
+
+    private static void loseLaunch(Turn turn, Job job, String node, String cause) {
         // A job that keeps killing its own supervisor would otherwise run for ever.
         Hold hold = turn.config().requeueing().afterFailedLaunch(job.restarts());
-        Stopping.lose(turn, job, node, "Its supervisor on " + node + " was ended from outside.", hold);
+        Stopping.lose(turn, job, node, cause, hold);
     }
 
     private static Ending endingOf(Step step, NodeReport.StepEnded report) {
@@ -125,7 +129,9 @@ public final class StepEnding {
                     StopCause.TIME_LIMIT,
                     null);
         } else if (wasLost(report)) {
-            loseWithItsSupervisor(turn, job, report.node());
+            String remark = report.stoppedFor() == StopCause.LOST ? report.remark() : null;
+            if (remark == null) loseWithItsSupervisor(turn, job, report.node());
+            else loseLaunch(turn, job, report.node(), remark);
         } else {
             Hold again = report.failure() == null ? turn.config().requeueing().afterExit(report.exit()) : null;
             Stopping.stop(

@@ -90,7 +90,7 @@ public final class Reporting {
         boolean futureHasCome = hardware != null && node.config().presence() == NodeConfig.Presence.FUTURE;
         if (before.bootId() == null && drainReason != null && status.outage() == null && !futureHasCome)
             status = status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.ADMINISTRATOR, drainReason, turn.now()));
-        status = judgeHardware(turn, node.config(), status);
+        status = judgeHardware(turn, node.config(), Draining.forSpool(turn, status, inventory.trouble()));
         if (showsItIsOn(turn, node, rebooted))
             status = status.withPower(PowerState.ON.withRequest(
                     before.power().isAskedDown() ? before.power().request() : PowerState.Request.NONE));
@@ -118,7 +118,7 @@ public final class Reporting {
             case SILENCE -> policy != Liveness.Return.NEVER;
             case FAILED_RESUME -> policy == Liveness.Return.ALWAYS;
             case ADMINISTRATOR, HARDWARE, HEALTH -> policy == Liveness.Return.ALWAYS && wasAway;
-            case REVOCATION -> false;
+            case REVOCATION, SPOOL -> false;
         };
     }
 

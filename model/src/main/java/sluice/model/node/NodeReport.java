@@ -20,19 +20,31 @@ public sealed interface NodeReport {
      * @param live the steps whose supervisors are alive
      * @param ended the steps that have ended or were lost, and are not yet forgotten
      * @param hardware what a member has detected; null from a node that the controller's machine runs
+     * @param trouble why it can launch nothing for now; it sends another inventory when that changes
      */
     record Inventory(
             String node,
             String bootId,
             List<StepKey> live,
             List<StepEnded> ended,
-            @Nullable NodeConfig hardware) implements NodeReport {
+            @Nullable NodeConfig hardware,
+            @Nullable String trouble)
+            implements NodeReport {
         public Inventory(String node, String bootId, List<StepKey> live, List<StepEnded> ended) {
             this(node, bootId, live, ended, null);
         }
 
+        public Inventory(
+                String node, String bootId, List<StepKey> live, List<StepEnded> ended, @Nullable NodeConfig hardware) {
+            this(node, bootId, live, ended, hardware, null);
+        }
+
         public Inventory withHardware(NodeConfig detected) {
-            return new Inventory(node, bootId, live, ended, detected);
+            return new Inventory(node, bootId, live, ended, detected, trouble);
+        }
+
+        public Inventory withTrouble(@Nullable String why) {
+            return new Inventory(node, bootId, live, ended, hardware, why);
         }
     }
 

@@ -40,6 +40,7 @@ public record NodeStatus(
         ADMINISTRATOR(false),
         HARDWARE(false),
         HEALTH(false),
+        SPOOL(false),
         SILENCE(true),
         REVOCATION(true),
         FAILED_RESUME(true);
@@ -48,6 +49,11 @@ public record NodeStatus(
 
         Cause(boolean down) {
             this.down = down;
+        }
+
+        /** Whether the node's own reports end it, so that it must give way to any outage that is to last. */
+        public boolean passes() {
+            return this == HARDWARE || this == SPOOL;
         }
     }
 }

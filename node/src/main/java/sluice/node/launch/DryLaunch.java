@@ -15,6 +15,7 @@ import sluice.model.node.NodeReport;
 import sluice.model.step.Usage;
 import sluice.node.confine.Confiner;
 import sluice.node.pmix.Libpmix;
+import sluice.node.spool.Room;
 import sluice.node.spool.Scripts;
 import sluice.node.spool.Spool;
 import sluice.node.spool.StepPlace;
@@ -32,7 +33,7 @@ public final class DryLaunch {
         confiner = new Confiner(Path.of("/"), spool.root(), nodes, () -> ClusterConfig.DEFAULTS);
         specs = new Specs(
                 spool,
-                new Scripts(spool),
+                new Scripts(spool, new Room(spool.root(), () -> {})),
                 nodes,
                 Map.of(),
                 folder,

@@ -33,10 +33,12 @@ public final class Scripts {
     private record Copy(BlobId script, int uid, BlobId name) {}
 
     private final Path folder;
+    private final Room room;
     private final Map<BlobId, Integer> users = new HashMap<>();
     private final SequencedSet<BlobId> idle = new LinkedHashSet<>();
 
-    public Scripts(Spool spool) throws IOException {
+    public Scripts(Spool spool, Room room) throws IOException {
+        this.room = room;
         folder = Access.passage(spool.root().resolve("scripts"));
     }
 
@@ -64,7 +66,13 @@ public final class Scripts {
         Path draft = folder.resolve("draft");
         Files.deleteIfExists(draft);
         Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        Access.set(Files.write(draft, content.array()), "r-x------");
+        try {
+            Access.set(Files.write(draft, content.array()), "r-x------");
+        } catch (IOException failure) {
+            Files.deleteIfExists(draft);
+            room.lacks(content.length()); // Only here is it known how much the launch must wait for.
+            throw failure;
+        }
         return Files.move(owner.give(draft), file, StandardCopyOption.ATOMIC_MOVE);
     }
 

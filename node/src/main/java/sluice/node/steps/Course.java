@@ -3,6 +3,7 @@ package sluice.node.steps;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.FileAlreadyExistsException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Objects;
@@ -26,6 +27,9 @@ public final class Course {
     /** A launch that leaves no claim has run nothing, so it is safe to try again. */
     private static final int MAX_LAUNCHES = 5;
 
+    /** After this long, a job that can be requeued is, so that its time limit does not pass while it waits. */
+    private static final Duration ROOM_PATIENCE = Duration.ofSeconds(10);
+
     private static final ExitStatus NOT_STARTED = new ExitStatus(1, 0);
 
     private final StepPlace place;
@@ -34,6 +38,7 @@ public final class Course {
     private final InstantSource clock;
     private final AtomicReference<@Nullable StopCause> stop = new AtomicReference<>();
     private int launches;
+    private @Nullable Instant withoutRoomSince;
     private String refusal = "The node's launcher kept dying";
 
     /** The step's claim and its supervisor. Those that return an exit record return null if they saw none. */
@@ -47,6 +52,15 @@ public final class Course {
         /** Follows the supervisor that holds the claim. */
         @Nullable
         StepEnded follow();
+
+        /** Whether the spool is too full for a launch. Asked only after one has failed. */
+        default boolean lacksRoom() {
+            return false;
+        }
+
+        default boolean isRequeuedIfLost() {
+            return false;
+        }
 
         /** Throws {@link FileAlreadyExistsException} if the step has a claim. */
         void claimAsStopped(StopCause cause, Instant now) throws IOException;
@@ -99,6 +113,7 @@ public final class Course {
         StopCause cause = stoppedFor();
         if (cause != null) return neverRun(cause);
         if (!launchable) return lost();
+        if (launches > 0 && means.lacksRoom()) return awaitRoom();
         if (++launches > MAX_LAUNCHES)
             return new StepEnded(place.node(), place.key(), clock.instant(), NOT_STARTED, Usage.NONE, null, refusal);
         try {
@@ -107,6 +122,17 @@ public final class Course {
             refused(Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
             return null;
         }
+    }
+
+    /** A full spool is not the job's fault, so the launches that it cost do not count. */
+    private @Nullable StepEnded awaitRoom() {
+        launches = 1;
+        Instant now = clock.instant();
+        if (withoutRoomSince == null) withoutRoomSince = now;
+        if (!means.isRequeuedIfLost() || now.isBefore(withoutRoomSince.plus(ROOM_PATIENCE))) return null;
+        String remark = "The spool of node " + place.node() + " could not be written, so the job did not start.";
+        return new StepEnded(
+                place.node(), place.key(), now, NOT_STARTED, Usage.NONE, StopCause.LOST, null, remark, false);
     }
 
     private @Nullable StepEnded neverRun(StopCause cause) {

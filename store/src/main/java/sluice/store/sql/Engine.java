@@ -1,5 +1,7 @@
 package sluice.store.sql;
 
+import java.util.Optional;
+
 /** What differs between SQLite and PostgreSQL, once the tables are there. */
 public interface Engine {
     Database connect();
@@ -12,4 +14,9 @@ public interface Engine {
 
     /** Throws if another writer has taken over. It stands in for the commit of a batch that wrote nothing. */
     void confirmWriter(Database database);
+
+    /** As {@link sluice.store.Journal#shortage}. */
+    default Optional<String> shortage() {
+        return Optional.empty();
+    }
 }

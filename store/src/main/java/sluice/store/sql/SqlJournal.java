@@ -132,6 +132,11 @@ public final class SqlJournal implements Journal {
     }
 
     @Override
+    public Optional<String> shortage() {
+        return engine.shortage();
+    }
+
+    @Override
     public Optional<Reply> replyTo(String requestId) {
         Answer unwritten = answers.get(requestId);
         if (unwritten != null) return Optional.of(unwritten.reply());

@@ -2,7 +2,10 @@ package sluice.store.sqlite;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
 import sluice.store.StoreException;
 import sluice.store.sql.Database;
@@ -14,7 +17,22 @@ record SqliteEngine(Path file) implements Engine, Database.Driver {
 
     @Override
     public Database connect() {
+        return connect(new SQLiteConfig());
+    }
+
+    /** A connection that never changes the file or its log. */
+    Database connectToRead() {
         var config = new SQLiteConfig();
+        config.setReadOnly(true);
+        return connect(config);
+    }
+
+    /** The write-ahead log. */
+    Path log() {
+        return Path.of(file + "-wal");
+    }
+
+    private Database connect(SQLiteConfig config) {
         config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
         config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         config.setGetGeneratedKeys(false);
@@ -51,6 +69,21 @@ record SqliteEngine(Path file) implements Engine, Database.Driver {
 
     @Override
     public StoreException failure(SQLException cause) {
-        return new StoreException("Cannot use " + file + ": " + cause.getMessage() + ".", cause);
+        return switch (SQLiteErrorCode.getErrorCode(cause.getErrorCode())) {
+            case SQLITE_FULL -> new StoreException(Headroom.diskIsFull(file), cause);
+            case SQLITE_CORRUPT -> damaged("its pages do not fit together", cause);
+            case SQLITE_NOTADB -> damaged("it is not a database", cause);
+            default -> new StoreException("Cannot use " + file + ": " + cause.getMessage() + ".", cause);
+        };
+    }
+
+    @Override
+    public Optional<String> shortage() {
+        return Headroom.shortage(file);
+    }
+
+    StoreException damaged(String how, @Nullable SQLException cause) {
+        return new StoreException(
+                file + " is damaged: " + how + ". Move its folder away, then start afresh or restore a backup.", cause);
     }
 }

@@ -1,9 +1,10 @@
 package sluice.store.sqlite;
 
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import sluice.store.History;
 import sluice.store.Journal;
@@ -11,17 +12,18 @@ import sluice.store.Store;
 import sluice.store.StoreException;
 import sluice.store.codec.Codec;
 import sluice.store.sql.Database;
-import sluice.store.sql.Engine;
 import sluice.store.sql.SqlHistory;
 import sluice.store.sql.SqlJournal;
 
 /** The store in one file, which only its owner can read: it holds users' scripts and environments. */
 public final class SqliteStore implements Store {
+    private final Path log;
     private final Database writer;
     private final SqlJournal journal;
     private final SqlHistory history;
 
-    private SqliteStore(Engine engine, Database writer) {
+    private SqliteStore(SqliteEngine engine, Database writer) {
+        log = engine.log();
         this.writer = writer;
         journal = new SqlJournal(engine, writer);
         history = new SqlHistory(engine);
@@ -30,15 +32,25 @@ public final class SqliteStore implements Store {
     /** Creates or migrates the file. Throws {@link StoreException} if it is damaged, foreign or too new. */
     public static SqliteStore open(Path file) {
         Thread.ofPlatform().daemon().name("codec-preparation").start(Codec::prepare);
-        createPrivately(file);
         var engine = new SqliteEngine(file);
+        if (Files.exists(file)) Inspection.run(engine);
+        else create(engine);
+        return new SqliteStore(engine, connectToWrite(engine));
+    }
+
+    /** Sets room aside for when the disk is full. To be called before the journal is used. */
+    public SqliteStore withHeadroom() {
+        Headroom.reserve(log);
+        return this;
+    }
+
+    private static Database connectToWrite(SqliteEngine engine) {
         Database database = engine.connect();
         try {
-            Migrations.check(database);
             database.query("PRAGMA journal_mode = WAL", row -> row.getString(1));
             database.script("PRAGMA synchronous = FULL");
             Migrations.run(database);
-            return new SqliteStore(engine, database);
+            return database;
         } catch (StoreException unusable) {
             database.close();
             throw unusable;
@@ -61,13 +73,22 @@ public final class SqliteStore implements Store {
         writer.close();
     }
 
-    private static void createPrivately(Path file) {
+    /** It appears whole, so an empty file is always a damaged one. */
+    private static void create(SqliteEngine engine) {
+        if (engine.log().toFile().length() > 0) throw engine.damaged("it is gone, but its log is still there", null);
+        var draft = new SqliteEngine(Path.of(engine.file() + ".new"));
         try {
-            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        } catch (FileAlreadyExistsException _) {
-            // It is opened as it is.
+            Files.deleteIfExists(draft.file());
+            Files.createFile(
+                    draft.file(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            connectToWrite(draft).close();
+            if (Files.exists(draft.log())) throw new IOException("the disk did not take it");
+            Files.move(draft.file(), engine.file(), StandardCopyOption.ATOMIC_MOVE);
+            try (var folder = FileChannel.open(engine.file().toAbsolutePath().getParent())) {
+                folder.force(true);
+            }
         } catch (IOException cause) {
-            throw new StoreException("Cannot create " + file + ": " + cause + ".", cause);
+            throw new StoreException("Cannot create " + engine.file() + ": " + cause + ".", cause);
         }
     }
 }

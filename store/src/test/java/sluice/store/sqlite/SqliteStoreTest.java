@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import sluice.store.Store;
 import sluice.store.StoreContract;
@@ -15,6 +16,8 @@ import sluice.store.sql.Schema;
 import sluice.store.sql.Whole;
 
 class SqliteStoreTest extends StoreContract {
+    private static final int PAGE_BYTES = 4096;
+
     private Path file() {
         return folder.resolve("odd ?#% state.db");
     }
@@ -42,6 +45,35 @@ class SqliteStoreTest extends StoreContract {
         }
         assertRefused(file(), "newer Sluice");
         assertRefused(Files.writeString(folder.resolve("text.db"), "not a database, ".repeat(100)), "not a database");
+    }
+
+    @Test
+    void soIsOneThatIsCutShortOrHasABadPageAnywhere() throws IOException {
+        store.close();
+        byte[] whole = Files.readAllBytes(file());
+        for (int length : new int[] {0, 50, PAGE_BYTES, whole.length - PAGE_BYTES})
+            assertRefused(Files.write(file(), Arrays.copyOf(whole, length)), "is damaged");
+        for (int page = 0; page < whole.length; page += PAGE_BYTES) {
+            byte[] bad = whole.clone();
+            Arrays.fill(bad, page, page + PAGE_BYTES, (byte) 0x55);
+            assertRefused(Files.write(file(), bad), "is damaged");
+        }
+    }
+
+    @Test
+    void theLogThatANewerBuildLeftInACrashIsNotMovedIntoTheFile() throws IOException {
+        Path copy = folder.resolve("crashed.db");
+        Path log = new SqliteEngine(copy).log();
+        try (var database = new SqliteEngine(file()).connect()) {
+            database.script("PRAGMA user_version = " + (Schema.VERSION + 1));
+            Files.copy(file(), copy);
+            Files.copy(new SqliteEngine(file()).log(), log);
+        }
+        byte[] before = Files.readAllBytes(log);
+        assertRefused(copy, "newer Sluice");
+        Files.delete(copy);
+        assertThrows(StoreException.class, () -> SqliteStore.open(copy));
+        assertArrayEquals(before, Files.readAllBytes(log));
     }
 
     private static void assertRefused(Path file, String cause) throws IOException {

@@ -15,6 +15,7 @@ import sluice.api.Users;
 import sluice.model.step.Reading;
 import sluice.model.step.StepKey;
 import sluice.wire.link.Connection;
+import sluice.wire.link.Limits;
 import sluice.wire.link.LinkLost;
 import sluice.wire.link.Pipe;
 import sluice.wire.protocol.Messages;
@@ -31,9 +32,9 @@ public final class RemoteCluster implements InvocationHandler {
     private volatile @Nullable Object caller;
 
     /** What all of a machine's commands have in common. */
-    public record Shared(Users users, Needs needs, KeptConfig config) {
-        public Shared(Users users) {
-            this(users, new Needs(), new KeptConfig());
+    public record Shared(Users users, Needs needs, KeptConfig config, Shares shares) {
+        public Shared(Users users, Limits limits) {
+            this(users, new Needs(), new KeptConfig(), new Shares(limits));
         }
     }
 
@@ -58,7 +59,7 @@ public final class RemoteCluster implements InvocationHandler {
         if (method.getDeclaringClass() == Object.class) return method.invoke(this, arguments);
         return switch (method.getName()) {
             case "users" -> shared.users();
-            case "config" -> patience.retrying(connection -> shared.config().fetch(connection, speaker));
+            case "config" -> inTurn(connection -> shared.config().fetch(connection, speaker));
             case "attach" ->
                 steps.attach((StepKey) arguments[0], (String) arguments[1], (StepAccess.Role) arguments[2], (Long)
                         arguments[3]);
@@ -85,12 +86,26 @@ public final class RemoteCluster implements InvocationHandler {
     }
 
     private @Nullable Object call(Signature signature, Object[] arguments) {
-        return patience.<@Nullable Object>retrying(connection -> {
-            try (Pipe pipe = ask(connection, signature, arguments)) {
-                int reader = signature.indexOf(Signature.Kind.READER);
-                return reader < 0 ? result(pipe, signature) : stream(pipe, signature, reader, arguments[reader]);
-            }
-        });
+        int reader = signature.indexOf(Signature.Kind.READER);
+        if (reader < 0) {
+            return this.<@Nullable Object>inTurn(connection -> {
+                try (Pipe pipe = ask(connection, signature, arguments)) {
+                    return result(pipe, signature);
+                }
+            });
+        }
+        try (var _ = shared.shares().hold(speaker.user().uid())) {
+            return patience.<@Nullable Object>retrying(connection -> {
+                try (Pipe pipe = ask(connection, signature, arguments)) {
+                    return stream(pipe, signature, reader, arguments[reader]);
+                }
+            });
+        }
+    }
+
+    private <T extends @Nullable Object> T inTurn(Function<Connection, T> attempt) {
+        return patience.retrying(
+                connection -> shared.shares().<T>inTurn(speaker.user().uid(), () -> attempt.apply(connection)));
     }
 
     @SuppressWarnings("unchecked") // The items have the type that the parameter declares.
@@ -117,11 +132,15 @@ public final class RemoteCluster implements InvocationHandler {
     }
 
     private Cluster.Registration register(Signature signature, Object[] arguments) {
+        Cluster.Registration share = shared.shares().hold(speaker.user().uid());
         int waker = signature.indexOf(Signature.Kind.WAKER);
         int needIndex = signature.indexOf(Signature.Kind.NEED);
         Object need = needIndex < 0 ? null : arguments[needIndex];
         if (need != null) arguments[needIndex] = shared.needs().hold(need);
-        Runnable release = need == null ? () -> {} : () -> shared.needs().release(need);
+        Runnable release = () -> {
+            share.close();
+            if (need != null) shared.needs().release(need);
+        };
         Function<Connection, Pipe> register = connection -> {
             Pipe pipe = ask(connection, signature, arguments);
             result(pipe, signature); // If this throws, the controller has closed the pipe.
@@ -129,7 +148,7 @@ public final class RemoteCluster implements InvocationHandler {
         };
         try {
             Runnable onChange = waker < 0 ? () -> {} : (Runnable) arguments[waker];
-            return Standing.start(patience.retrying(register), patience.line(), register, onChange, release);
+            return Standing.start(inTurn(register), patience.line(), register, onChange, release);
         } catch (RuntimeException failure) {
             release.run();
             throw failure;
