@@ -30,7 +30,7 @@ public final class Daemon {
     /** For a killed daemon to let go of the lock, or another starting one to answer. */
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
 
-    private static final int WARM_UP_ROUNDS = Integer.getInteger("sluice.warmUpRounds", 40);
+    private static final int WARM_UP_ROUNDS = Integer.getInteger("sluice.warmUpRounds", 30);
 
     private static final System.Logger LOG = System.getLogger(Daemon.class.getName());
 
