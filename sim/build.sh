@@ -16,7 +16,9 @@ use_build() {
   # shellcheck source=app/src/main/launcher/jdk.sh
   . "$root/app/src/main/launcher/jdk.sh"
   find_jdk javac || exit 2
-  class_path="$dist/lib/*"
+  # Not the whole folder: the daemon's own logger would take the messages that the simulation listens for.
+  class_path=$(printf '%s:' "$dist"/lib/sluice-{model,api,core,store,controller,node,sim}-*.jar "$dist"/lib/jspecify-*.jar)
+  class_path=${class_path%:}
 }
 
 simulate() {

@@ -96,7 +96,7 @@ public final class Starting {
 
     private static NodeOrder paceOrder(Turn turn, Job job, Step step, String node) {
         boolean suspended = job.phase() instanceof Phase.Suspended;
-        return new NodeOrder.Pace(node, step.key(), suspended, suspended ? null : deadline(turn, job, step));
+        return new NodeOrder.Pace(node, step.key(), suspended, deadline(turn, job, step));
     }
 
     private static NodeOrder launchOrder(Turn turn, Job job, Step step, String node) {
@@ -119,6 +119,7 @@ public final class Starting {
     }
 
     private static @Nullable Instant deadline(Turn turn, Job job, Step step) {
+        if (job.phase() instanceof Phase.Suspended) return null;
         Instant ofJob = Alarms.cutOff(job, turn.config());
         StepSpec spec = step.spec();
         if (spec == null || spec.limit().isUnlimited()) return ofJob;

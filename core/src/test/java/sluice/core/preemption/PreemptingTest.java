@@ -1,6 +1,7 @@
 package sluice.core.preemption;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static sluice.core.Story.ROOT;
 import static sluice.model.job.JobState.COMPLETED;
 import static sluice.model.job.JobState.COMPLETING;
@@ -24,6 +25,7 @@ import sluice.model.job.JobId;
 import sluice.model.job.JobSpec;
 import sluice.model.job.JobState;
 import sluice.model.job.Labels;
+import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
 import sluice.model.resource.Resources;
@@ -229,6 +231,20 @@ class PreemptingTest {
         submit("low", 4);
         story.pass(Duration.ofHours(-1));
         assertEquals(story.now.plusSeconds(10), story.nextDue());
+    }
+
+    @Test
+    void aLaunchThatIsRepeatedDuringASuspensionHasNoDeadlineToMiss() {
+        start("PreemptMode=SUSPEND,GANG\n" + TIERS.formatted(""));
+        JobId low = submit("low", 4);
+        submit("high", 4);
+        story.orders.clear();
+        story.hear(new NodeReport.Inventory("n1", "first boot", List.of(), List.of()));
+        var launch = (NodeOrder.Launch) story.orders.stream()
+                .filter(order -> order.key().job().equals(low))
+                .findFirst()
+                .orElseThrow();
+        assertNull(launch.deadline());
     }
 
     private void start(String lines) {

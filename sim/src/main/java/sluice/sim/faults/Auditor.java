@@ -20,7 +20,7 @@ import sluice.model.step.Step;
 /** Follows every transaction that takes effect, for what the final state no longer shows. */
 final class Auditor {
     private final Truth truth;
-    private final Books books;
+    private final Books books = new Books();
     private final Map<JobId, Job> jobs = new HashMap<>();
     private final Map<String, Contact.Reach> reaches = new HashMap<>();
     private final Set<String> down = new HashSet<>();
@@ -28,16 +28,23 @@ final class Auditor {
     private final List<JobId> started = new ArrayList<>();
     private long fingerprint;
 
-    Auditor(Truth truth, Books books) {
+    Auditor(Truth truth) {
         this.truth = truth;
-        this.books = books;
+    }
+
+    Books books() {
+        return books;
     }
 
     void count(Happening happening, long times) {
         counts.merge(happening, times, Long::sum);
     }
 
-    /** In the last transaction. */
+    void beginBatch() {
+        started.clear();
+    }
+
+    /** In this batch. */
     List<JobId> started() {
         return started;
     }
@@ -52,7 +59,6 @@ final class Auditor {
     }
 
     void audit(List<Event> events, Instant now) {
-        started.clear();
         for (Event event : events) {
             switch (event) {
                 case Event.JobChanged(Job job) -> changed(job, now);

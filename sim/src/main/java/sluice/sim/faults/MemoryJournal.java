@@ -48,6 +48,7 @@ final class MemoryJournal implements Journal {
     private final Consumer<List<Event>> auditor;
     private Fault fault = Fault.NONE;
     private int loadsToFail;
+    private int failures;
 
     /** The auditor sees every transaction that takes effect, whether or not the controller learns that it did. */
     MemoryJournal(Consumer<List<Event>> auditor) {
@@ -81,6 +82,10 @@ final class MemoryJournal implements Journal {
         loadsToFail = thenLoads;
     }
 
+    int failures() {
+        return failures;
+    }
+
     /** A controller does not start without its store. */
     void comeBack() {
         loadsToFail = 0;
@@ -91,7 +96,7 @@ final class MemoryJournal implements Journal {
         rollBack();
         if (fault == Fault.NONE && loadsToFail > 0) {
             loadsToFail--;
-            throw new StoreException("simulated outage", null);
+            throw failure("simulated outage");
         }
         return new SavedState(
                 List.copyOf(live.values()),
@@ -142,7 +147,7 @@ final class MemoryJournal implements Journal {
         undo.clear();
         switch (now) {
             case NONE -> {}
-            case FAIL_BEFORE, FAIL_AFTER -> throw new StoreException("simulated failure", null);
+            case FAIL_BEFORE, FAIL_AFTER -> throw failure("simulated failure");
             case CRASH_BEFORE, CRASH_AFTER -> throw new Crash();
         }
     }
@@ -160,6 +165,11 @@ final class MemoryJournal implements Journal {
     @Override
     public Outcome outcome(JobRef ref) {
         return ended(ref).stream().map(Outcome::of).reduce(Outcome.NOTHING, Outcome::plus);
+    }
+
+    private StoreException failure(String message) {
+        failures++;
+        return new StoreException(message, null);
     }
 
     private void rollBack() {

@@ -5,11 +5,9 @@ import static sluice.sim.faults.Violation.require;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import sluice.controller.writer.Input;
 import sluice.controller.writer.Writer;
@@ -19,7 +17,6 @@ import sluice.core.state.Snapshot;
 import sluice.model.command.Command;
 import sluice.model.config.ClusterConfig;
 import sluice.model.event.Event;
-import sluice.model.event.SavedState;
 import sluice.model.node.NodeOrder;
 import sluice.sim.faults.Site.Feature;
 
@@ -40,9 +37,7 @@ public final class Simulation {
     private final Site site;
     private final Clocks clocks = new Clocks();
     private final Truth truth = new Truth();
-    private final Books books = new Books();
-    private final Auditor auditor = new Auditor(truth, books);
-    private final BackfillPromises promises = new BackfillPromises();
+    private final Auditor auditor = new Auditor(truth);
     private final List<Input> inbox = new ArrayList<>();
     private final Map<String, SimulatedNode> nodes = new TreeMap<>();
     private final MemoryJournal journal;
@@ -50,10 +45,10 @@ public final class Simulation {
     private final Workload workload;
     private final Administrator administrator;
     private final Surroundings surroundings;
+    private final Checks checks;
     private ClusterConfig files;
     private Writer writer;
     private View published;
-    private SavedState beforeBatch = SavedState.EMPTY;
     private long epoch = 1;
     private long commits;
     private boolean diesWhileSending;
@@ -61,7 +56,7 @@ public final class Simulation {
     private Simulation(long seed, Trace trace) {
         this.trace = trace;
         dice = new Dice(seed);
-        site = new Site(dice.split(), features());
+        site = new Site(dice.split(), Site.features(dice));
         trace.note("site", site);
         journal = new MemoryJournal(this::stored);
         clients = new Clients(dice.split(), truth, journal, inbox::add);
@@ -70,6 +65,7 @@ public final class Simulation {
         surroundings = new Surroundings(dice.split(), clocks, found -> inbox.add(new Input.Observed(found)));
         for (String name : Site.NODES)
             nodes.put(name, new SimulatedNode(new Machine(name, clocks, dice.split(), truth), dice.split()));
+        checks = new Checks(site, clocks, truth, auditor, journal, nodes.values(), trace.out() != null);
         files = site.files();
         writer = new Writer(files, journal, this::committed, clocks.controller());
         published = writer.loaded();
@@ -90,18 +86,6 @@ public final class Simulation {
         }
     }
 
-    private Set<Feature> features() {
-        Set<Feature> features = EnumSet.noneOf(Feature.class);
-        if (dice.oneIn(10)) return features;
-        for (Feature feature : Feature.values()) {
-            boolean weakensChecks =
-                    feature == Feature.DECAY || feature == Feature.MANUAL_SUSPENSION || feature == Feature.CLOCK_JUMPS;
-            if (dice.oneIn(weakensChecks ? 5 : 2)) features.add(feature);
-        }
-        if (features.contains(Feature.QOS_PREEMPTION)) features.remove(Feature.PARTITION_PREEMPTION);
-        return features;
-    }
-
     private Summary run() {
         site.setUp().forEach(command -> clients.ask(Clients.ADMINISTRATOR, command));
         process();
@@ -114,11 +98,7 @@ public final class Simulation {
             round(false);
         }
         heal();
-        Outcomes.check(truth, journal, nodes.values());
-        checkUsage();
-        auditor.count(Happening.SUBMISSIONS, truth.knownIds().size());
-        auditor.count(Happening.EXECUTIONS, truth.executionCount());
-        auditor.count(Happening.OVERTAKINGS, promises.overtakings());
+        checks.atTheEnd(cluster());
         return auditor.summary();
     }
 
@@ -209,17 +189,18 @@ public final class Simulation {
 
     private void process() {
         if (inbox.isEmpty() && !isDue()) return;
-        if (site.isPlain())
-            beforeBatch = new SavedState(
-                    List.copyOf(journal.live()), List.of(), List.copyOf(journal.nodes()), null, List.of(), 0);
+        checks.beforeBatch();
         List<Input> batch = List.copyOf(inbox);
         inbox.clear();
         trace.note("batch", clocks.controller());
         batch.forEach(input -> trace.note("  input", input));
         long before = commits;
+        int failuresBefore = journal.failures();
         try {
             writer.process(batch, clocks.controller());
-            if (commits == before) auditor.stateDropped();
+            if (commits > before) return;
+            require(journal.failures() > failuresBefore, "a batch failed, although the store had not");
+            auditor.stateDropped();
         } catch (Crash _) {
             restart();
         }
@@ -255,7 +236,7 @@ public final class Simulation {
         published = view;
         commits++;
         surroundings.committed(decision.events());
-        check(decision);
+        checks.afterCommit(view, decision, isDue());
         List<NodeOrder> orders = decision.orders();
         boolean dies = diesWhileSending && !orders.isEmpty();
         int sent = dies ? dice.below(orders.size() + 1) : orders.size();
@@ -270,33 +251,6 @@ public final class Simulation {
             nodes.values().forEach(node -> node.mayMeet(epoch, orders.subList(sent, orders.size())));
         }
         throw new Crash();
-    }
-
-    private void check(Decision decision) {
-        Instant now = clocks.controller();
-        if (decision.orders().isEmpty() && inbox.isEmpty()) Invariants.checkSuspensions(nodes.values(), cluster());
-        if (decision.events().isEmpty()) return;
-        Invariants.checkResources(cluster(), journal, site);
-        Invariants.checkProcesses(nodes.values(), cluster(), journal);
-        if (site.has(Feature.LIMITS)) books.checkCounters(cluster(), auditor.started());
-        if (site.has(Feature.RESERVATIONS)) Invariants.checkReservations(auditor.started(), cluster(), now);
-        if (site.isPlain()) promises.checkStarts(beforeBatch, decision.events(), published, now);
-        // A replay finds the first commit after which the books are wrong, where a soak looks only at the last.
-        if (trace.out() != null) checkUsage();
-        if (!isDue()) Invariants.checkAtRest(cluster());
-        if (!isDue() && site.isPlain()) BackfillPromises.checkAtRest(published, now);
-        for (NodeOrder order : decision.orders()) {
-            if (order instanceof NodeOrder.Launch launch
-                    && launch.key().step().isBatch()
-                    && launch.key().restarts() == 0)
-                Outcomes.checkDependency(
-                        launch.job(), truth.dependencyOf(launch.job().spec().name()), journal);
-        }
-    }
-
-    private void checkUsage() {
-        if (!site.has(Feature.DECAY) && !clocks.controllerWentBack())
-            books.checkUsage(cluster(), journal, clocks.controller());
     }
 
     private boolean isDue() {

@@ -2,6 +2,7 @@ package sluice.sim.faults;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import sluice.model.account.Account;
@@ -84,6 +85,18 @@ final class Site {
                     throw new IllegalStateException("it includes nothing");
                 })
                 .config();
+    }
+
+    static Set<Feature> features(Dice dice) {
+        Set<Feature> features = EnumSet.noneOf(Feature.class);
+        if (dice.oneIn(10)) return features;
+        for (Feature feature : Feature.values()) {
+            boolean weakensChecks =
+                    feature == Feature.DECAY || feature == Feature.MANUAL_SUSPENSION || feature == Feature.CLOCK_JUMPS;
+            if (dice.oneIn(weakensChecks ? 5 : 2)) features.add(feature);
+        }
+        if (features.contains(Feature.QOS_PREEMPTION)) features.remove(Feature.PARTITION_PREEMPTION);
+        return features;
     }
 
     boolean has(Feature feature) {

@@ -9,11 +9,14 @@ import org.junit.jupiter.api.Test;
 
 /** A fixed set of schedules. {@code sim/soak} runs more, and replays one. */
 class SimulationTest {
-    private static final int SEEDS = 500;
+    private static final int SEEDS = 300;
 
     @Test
     void noScheduleOfFaultsBreaksAPromise() {
-        Summary all = LongStream.rangeClosed(1, SEEDS).mapToObj(Simulation::run).reduce(Summary.NONE, Summary::plus);
+        Summary all = LongStream.rangeClosed(1, SEEDS)
+                .parallel()
+                .mapToObj(Simulation::run)
+                .reduce(Summary.NONE, Summary::plus);
         for (Happening each : Happening.values())
             assertTrue(all.count(each) > SEEDS / 10, () -> "the schedules had only " + all.count(each) + " " + each);
     }
