@@ -56,9 +56,10 @@ public final class LocalCluster implements Station {
                 ? null
                 : new Port(home, listen, new ClusterTerms(shared, home.ownerUid(), config.network()), agent);
         Files.createDirectories(home.state());
-        store = SqliteStore.open(home.database()).withHeadroom();
+        store = SqliteStore.open(home.database());
         controller = new Controller(
                 config, store.journal(), store.history(), port == null ? agent : port.nodes(), new SystemUsers());
+        store.reserveRoom(); // Only now, so that a state which cannot be loaded is left as it is.
         controller.reconfigureFrom(source::reread, source.hosted());
         controller.giveHooks(home.hookVariables());
         callers = controller.callers(home.ownerUid(), shared);
@@ -95,7 +96,9 @@ public final class LocalCluster implements Station {
             cluster.role.rememberIn(home);
             return cluster;
         } catch (StoreException e) {
-            throw new Refused(Code.STORE_FAILED, String.valueOf(e.getMessage()), "");
+            String cause = String.valueOf(e.getMessage());
+            String path = home.database().toString();
+            throw new Refused(Code.STORE_FAILED, cause, cause.contains(path) ? "" : "The database is " + path + ".");
         } catch (InterruptedException e) {
             throw new IllegalStateException("nothing interrupts the main thread", e);
         }

@@ -62,6 +62,18 @@ class MachineFaultsIT {
                 sort ran | paste -sd, | sed 's/,/, /g'"""));
     }
 
+    /** The pages are sound here, so the damage shows only once the file is open and the jobs are being loaded. */
+    @Test
+    void aDatabaseWithADamagedJobIsRefusedAndLeftAsItWas() {
+        assertEquals("is damaged\nexit 1\nprecious-name", cluster.output(HOME + """
+                job=$(submit -H -J precious-name --wrap true); sluice down >&2
+                database=$SLUICE_HOME/state/sluice.db
+                cp "$database" sound; LC_ALL=C sed -i s/precious-name/precious-nome/g "$database"; cp "$database" damaged
+                (set +e; status sluice up 2>&1) | grep -o -e 'is damaged' -e '^exit.*'
+                cmp "$database" damaged; test ! -s "$database-wal"
+                cp sound "$database"; sluice up >&2; squeue -h -j "$job" -o %j"""));
+    }
+
     @Test
     void systemdTmpfilesTakesNothingFromARunningClusterAndNoStateFromAStoppedOne() {
         assumeTrue(Sandbox.hasProgram("systemd-tmpfiles"), "needs systemd-tmpfiles");

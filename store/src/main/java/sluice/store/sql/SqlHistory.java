@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -139,9 +140,14 @@ public final class SqlHistory implements History, AutoCloseable {
     public Bytes content(BlobId id) {
         // The driver gives null for an empty BLOB.
         Database.RowReader<Bytes> bytes = row -> new Bytes(Objects.requireNonNullElse(row.getBytes(1), new byte[0]));
-        return using(database -> database.query("SELECT bytes FROM content WHERE hash = ?", bytes, id.hash())).stream()
-                .findFirst()
-                .orElseThrow(() -> new StoreException("The store has lost the content " + id.hash() + ".", null));
+        Bytes content =
+                using(database -> database.query("SELECT bytes FROM content WHERE hash = ?", bytes, id.hash())).stream()
+                        .findFirst()
+                        .orElseThrow(
+                                () -> new StoreException("The store has lost the content " + id.hash() + ".", null));
+        // A script with a changed byte must not run.
+        if (new Blob(content).id().equals(id)) return content;
+        throw new StoreException("The stored script or environment " + id.hash() + " is damaged.", null);
     }
 
     @Override

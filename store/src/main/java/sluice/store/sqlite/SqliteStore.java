@@ -38,10 +38,9 @@ public final class SqliteStore implements Store {
         return new SqliteStore(engine, connectToWrite(engine));
     }
 
-    /** Sets room aside for when the disk is full. To be called before the journal is used. */
-    public SqliteStore withHeadroom() {
+    /** Sets room aside for when the disk is full. Nothing may be writing meanwhile. */
+    public void reserveRoom() {
         Headroom.reserve(log);
-        return this;
     }
 
     private static Database connectToWrite(SqliteEngine engine) {

@@ -8,7 +8,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import sluice.model.blob.Blob;
+import sluice.model.event.Event;
+import sluice.model.text.Bytes;
 import sluice.store.Store;
 import sluice.store.StoreContract;
 import sluice.store.StoreException;
@@ -74,6 +78,19 @@ class SqliteStoreTest extends StoreContract {
         Files.delete(copy);
         assertThrows(StoreException.class, () -> SqliteStore.open(copy));
         assertArrayEquals(before, Files.readAllBytes(log));
+    }
+
+    @Test
+    void aDamagedScriptIsNotHandedOut() {
+        var script = new Blob(Bytes.of("rm -r ./scratch"));
+        store.journal().write(List.of(new Event.BlobAdded(script)));
+        store.journal().commit();
+        try (var database = new SqliteEngine(file()).connect()) {
+            database.update(
+                    "UPDATE content SET bytes = ?", Bytes.of("rm -r . scratch").array());
+        }
+        var refusal = assertThrows(StoreException.class, () -> store.history().content(script.id()));
+        assertTrue(refusal.getMessage().contains("is damaged"), refusal.getMessage());
     }
 
     private static void assertRefused(Path file, String cause) throws IOException {
