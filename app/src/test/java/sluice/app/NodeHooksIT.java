@@ -117,6 +117,16 @@ class NodeHooksIT {
     }
 
     @Test
+    void aUsersLongTextFailsNoHookAndSoDrainsNoNode() {
+        assertEquals("COMPLETED", cluster.output("""
+                printf '#!/bin/sh\\n#SBATCH --comment=%0200000d\\n' 0 | sbatch -Q -J wordy -w n2
+                eventually prints COMPLETED sacct -nPX --name wordy -o state
+                sinfo -hR -n n2
+                sacct -nPX --name wordy -o state
+                """));
+    }
+
+    @Test
     void theSitesTaskPrologSetsATasksVariables() {
         assertEquals("prolog_task", cluster.output("srun -w n1 printenv SEEN"));
     }

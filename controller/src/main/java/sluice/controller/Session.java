@@ -174,7 +174,7 @@ final class Session implements Cluster {
     public Statistics statistics() {
         Statistics all = services.activity().read(services.reads().cluster());
         return clearance.hides(Access.Private.USERS)
-                ? all.onlyOf(caller().user().uid())
+                ? all.onlyOf(visitor.believed().user().uid())
                 : all;
     }
 

@@ -26,6 +26,7 @@ import sluice.model.blob.Blob;
 import sluice.model.command.Command;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
+import sluice.model.config.SlurmConf;
 import sluice.model.dependency.Dependency;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
@@ -41,6 +42,7 @@ import sluice.model.step.StepId;
 import sluice.model.step.StepKey;
 import sluice.model.step.Usage;
 import sluice.model.text.Bytes;
+import sluice.model.text.Text;
 import sluice.model.user.User;
 import sluice.store.sqlite.SqliteStore;
 
@@ -113,6 +115,21 @@ class CallersTest {
         assertTrue(jobSeenBy(from("login", ADA)).toString().contains("secret"));
         String shown = jobSeenBy(from("login", BOB)).toString();
         assertFalse(shown.contains("secret") || shown.contains(SCRIPT.id().hash()), shown);
+    }
+
+    @Test
+    void aComputeNodeIsNotToldThePrivateCountsOfAUserWithoutWorkThere() {
+        ClusterConfig config = callers.local(ROOT, "test").config();
+        ClusterConfig secretive = SlurmConf.parse("slurm.conf", Text.encode("PrivateData=users"), _ -> new byte[0])
+                .config();
+        controller.reconfigureFrom(
+                () -> new SlurmConf.Loaded(config.withAccess(secretive.access()), List.of()), _ -> false);
+        execute(callers.local(ROOT, "test"), Command.Reconfigure.FROM_FILES);
+        execute(
+                from("login", BOB),
+                new Command.Foresee(submission(null).components().getFirst()));
+        assertEquals(1, from("login", BOB).statistics().byUser().size());
+        assertEquals(List.of(), from("n1", BOB).statistics().byUser());
     }
 
     @Test

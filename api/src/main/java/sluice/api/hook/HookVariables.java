@@ -3,6 +3,7 @@ package sluice.api.hook;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sluice.model.environment.JobVariables;
 import sluice.model.job.Ending;
@@ -14,6 +15,12 @@ import sluice.model.job.Work;
 
 /** What a prolog or an epilog is told about its job. Nothing comes from the environment of the job's owner. */
 public final class HookVariables {
+    /** A path that is cut to this is still too long to name a file. */
+    private static final int MAX_VALUE_LENGTH = 4096;
+
+    /** Those that grow with a job's nodes, and in which a user has no words. */
+    private static final Pattern OF_NODES = Pattern.compile(".*(NODES|NODELIST|_PER_NODE)");
+
     private HookVariables() {}
 
     /**
@@ -47,6 +54,19 @@ public final class HookVariables {
             put(variables, "SLURM_JOB_EXIT_CODE2", ending.exit());
             if (run != null) put(variables, "SLURM_JOB_DERIVED_EC", waitStatus(run.worstStep()));
         }
+        return fitted(variables);
+    }
+
+    /**
+     * Cuts the values down, in place, to what a program can be started with. Else a user could make a hook fail, and so
+     * drain nodes, with a long enough comment.
+     */
+    public static Map<String, String> fitted(Map<String, String> variables) {
+        variables.replaceAll((name, value) -> {
+            boolean fits =
+                    value.length() <= MAX_VALUE_LENGTH || OF_NODES.matcher(name).matches();
+            return (fits ? value : value.substring(0, MAX_VALUE_LENGTH)).replace('\0', '?');
+        });
         return variables;
     }
 

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Accounting;
+import sluice.api.hook.HookVariables;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.Ending;
 import sluice.model.job.Job;
@@ -115,7 +116,7 @@ final class Completion {
         }
         var variables = new LinkedHashMap<String, String>();
         values.forEach((name, value) -> variables.put(name, oneLine(Objects.toString(value, ""))));
-        return variables;
+        return HookVariables.fitted(variables);
     }
 
     /** Text that can pass neither for another line nor for another field. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import sluice.core.lifecycle.Draining;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.nodes.Reporting;
@@ -22,7 +23,7 @@ import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.user.Caller;
 
-/** Changes nodes and partitions. The controller has checked that the caller is an administrator. */
+/** Changes nodes and partitions. The controller has checked that the caller may. */
 public final class Administering {
     private Administering() {}
 
@@ -45,8 +46,10 @@ public final class Administering {
         }
         if (command.change() == Command.NodeChange.DOWN) {
             command.nodes()
-                    .forEach(node ->
-                            Reconciling.loseAll(turn, node, "Node " + node + " was set down: " + command.reason()));
+                    .forEach(node -> Reconciling.loseAll(
+                            turn,
+                            node,
+                            "Node " + node + " was set down: " + Draining.oneLine(String.valueOf(command.reason()))));
         }
         return new Reply.Done();
     }
@@ -122,7 +125,7 @@ public final class Administering {
                 && (command.change() == Command.NodeChange.REASON || old.cause() == NodeStatus.Cause.REVOCATION)
                 && !old.cause().passes();
         NodeStatus.Cause cause = old != null && same ? old.cause() : NodeStatus.Cause.ADMINISTRATOR;
-        return new NodeStatus.Outage(down, reason, caller.user(), turn.now(), cause);
+        return new NodeStatus.Outage(down, Draining.oneLine(reason), caller.user(), turn.now(), cause);
     }
 
     /** RESUME calls off a request to power down, and ends the wait for SuspendTimeout. */

@@ -31,7 +31,8 @@ public final class Draining {
         return status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.SPOOL, oneLine(trouble), turn.now()));
     }
 
-    private static String oneLine(String reason) {
+    /** A node may have written it, and every listing of nodes carries it. */
+    public static String oneLine(String reason) {
         return reason.substring(0, Math.min(reason.length(), MAX_REASON_LENGTH)).replaceAll("\\p{Cc}", " ");
     }
 }

@@ -27,6 +27,14 @@ import sluice.model.step.StepKey;
 
 /** Takes what nodes say. A node speaks only of itself and of its own steps, and one that is revoked is not heard. */
 public final class Reporting {
+    /** Each costs the writer an order. */
+    static final int MAX_LISTED_STEPS = 100_000;
+
+    /** Of what a node says of a step, which is stored for good. It has room for two paths. */
+    static final int MAX_TEXT_LENGTH = 10_000;
+
+    private static final int MAX_BOOT_ID_LENGTH = 255;
+
     private Reporting() {}
 
     public static void hear(Turn turn, NodeReport report) {
@@ -63,6 +71,11 @@ public final class Reporting {
             Draining.drain(turn, name, "Its agent reported impossible hardware");
             return;
         }
+        if (inventory.live().size() + inventory.ended().size() > MAX_LISTED_STEPS
+                || inventory.bootId().length() > MAX_BOOT_ID_LENGTH) {
+            Draining.drain(turn, name, "Its agent sent an impossible inventory");
+            return;
+        }
         ExtraNode extra = turn.cluster().registry().get(ExtraNode.class, name);
         if (hardware != null
                 && extra != null
@@ -73,7 +86,7 @@ public final class Reporting {
 
         List<NodeReport.StepEnded> ended = inventory.ended().stream()
                 .filter(end -> end.node().equals(name))
-                .map(end -> onOurClock(turn, end))
+                .map(end -> onOurClock(turn, shortened(end)))
                 .toList();
         NodeStatus before = node.status();
         boolean rebooted = before.bootId() != null && !inventory.bootId().equals(before.bootId());
@@ -123,13 +136,30 @@ public final class Reporting {
     }
 
     private static void stepEnded(Turn turn, NodeReport.StepEnded report) {
-        StepEnding.record(turn, onOurClock(turn, report));
+        StepEnding.record(turn, onOurClock(turn, shortened(report)));
         Node node = turn.cluster().node(report.node());
         if (node == null || !node.contact().stale().contains(report.key())) return;
         var stale = new LinkedHashSet<>(node.contact().stale());
         stale.remove(report.key());
         turn.emit(
                 new Event.ContactChanged(node.name(), new Contact(node.contact().reach(), stale)));
+    }
+
+    private static NodeReport.StepEnded shortened(NodeReport.StepEnded end) {
+        return new NodeReport.StepEnded(
+                end.node(),
+                end.key(),
+                end.at(),
+                end.exit(),
+                end.usage(),
+                end.stoppedFor(),
+                shortened(end.failure()),
+                shortened(end.remark()),
+                end.leftProcesses());
+    }
+
+    private static @Nullable String shortened(@Nullable String text) {
+        return text == null || text.length() <= MAX_TEXT_LENGTH ? text : text.substring(0, MAX_TEXT_LENGTH);
     }
 
     /** Another machine's clock may be off, but its step ended after it was started and before we heard of it. */

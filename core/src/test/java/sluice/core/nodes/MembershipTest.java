@@ -17,6 +17,8 @@ import static sluice.core.nodes.Site.script;
 import static sluice.core.nodes.Site.unregistered;
 import static sluice.core.nodes.Site.update;
 
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,7 @@ import sluice.model.command.Command;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.config.SlurmConf;
+import sluice.model.job.ExitStatus;
 import sluice.model.job.JobId;
 import sluice.model.job.JobState;
 import sluice.model.node.NodeEdit;
@@ -34,6 +37,7 @@ import sluice.model.node.Observation;
 import sluice.model.refusal.Code;
 import sluice.model.resource.Resources;
 import sluice.model.step.StopCause;
+import sluice.model.step.Usage;
 
 class MembershipTest {
     private static final String NAMED = "NodeName=n1 CPUs=4 RealMemory=8000\nPartitionName=main Nodes=n1 Default=YES\n";
@@ -149,6 +153,26 @@ class MembershipTest {
         join(story, NodeConfig.local("d", Integer.MAX_VALUE, 100));
         assertEquals(8, node(story, "d").config().cpus());
         assertEquals("Its agent reported impossible hardware", reason(story, "d"));
+    }
+
+    @Test
+    void whatANodeSaysIsKeptOnlyWithinLimits() {
+        Story story = unregistered(NAMED);
+        join(story, "n1");
+        String endless = "x\n".repeat(Reporting.MAX_TEXT_LENGTH);
+        JobId job = story.submit(Story.spec(ONE_NODE));
+        story.hear(new NodeReport.StepEnded(
+                "n1", script(job, 0), Instant.EPOCH, new ExitStatus(1, 0), Usage.NONE, null, endless));
+        assertEquals(Reporting.MAX_TEXT_LENGTH, story.job(job).ending().cause().length());
+
+        story.orders.clear();
+        story.hear(new NodeReport.Inventory(
+                "n1", "boot", Collections.nCopies(Reporting.MAX_LISTED_STEPS + 1, script(job, 0)), List.of()));
+        assertEquals("Its agent sent an impossible inventory", reason(story, "n1"));
+        assertEquals(List.of(), story.orders);
+
+        story.execute(Story.ROOT, new Command.UpdateNodes(List.of("n1"), Command.NodeChange.DRAIN, endless));
+        assertEquals("x ".repeat(250), reason(story, "n1"));
     }
 
     @Test
