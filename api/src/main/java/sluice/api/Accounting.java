@@ -62,7 +62,9 @@ public final class Accounting {
     public static ExitStatus exit(Job job) {
         Ending ending = ending(job);
         if (ending == null || ending.cancelledBy() != null) return ExitStatus.SUCCESS;
-        return ending.state() == JobState.TIMEOUT || ending.state() == JobState.REQUEUED
+        return ending.state() == JobState.TIMEOUT
+                        || ending.state() == JobState.REQUEUED
+                        || ending.state() == JobState.PREEMPTED
                 ? ExitStatus.SUCCESS
                 : ending.exit();
     }

@@ -116,6 +116,11 @@ public final class Story {
                 .id();
     }
 
+    public JobId submitImmediate(JobSpec spec) {
+        var component = new Command.Component(spec, null, Dependency.parse(""), false);
+        return ((Reply.Submitted) execute(ADA, new Command.Submit(List.of(component), SCRIPT, SCRIPT, true))).id();
+    }
+
     public Reply.Submitted submitAll(Command.Component... components) {
         return (Reply.Submitted) execute(ADA, new Command.Submit(List.of(components), SCRIPT, SCRIPT, false));
     }

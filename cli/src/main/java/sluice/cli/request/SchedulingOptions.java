@@ -103,11 +103,7 @@ final class SchedulingOptions {
         if (size == Digits.NOT_A_NUMBER) throw Values.invalid("nice", "Write a whole number, such as --nice=100.");
         if (size > MAX_NICE)
             throw Exit.error(Submitter.USAGE_STATUS, "Invalid --nice value, out of range (+/- " + MAX_NICE + ")");
-        if (negative && size > 0 && !request.context.cluster().caller().administrator()) {
-            request.warn("Nice value must be non-negative, value ignored");
-        } else {
-            request.nice = (int) (negative ? -size : size);
-        }
+        request.nice = (int) (negative ? -size : size);
     }
 
     private static void setPriority(JobRequest request, String text) {

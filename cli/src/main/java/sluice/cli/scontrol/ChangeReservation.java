@@ -159,7 +159,7 @@ final class ChangeReservation {
         if (start != null && !start.equals(draft.start())) {
             if (draft.begun()) {
                 throw new Refused(
-                        Code.INVALID_TIME,
+                        Code.RESERVATION_STARTED,
                         "Reservation " + draft.name() + " has started.",
                         "Change its EndTime, or delete it and create another.");
             }

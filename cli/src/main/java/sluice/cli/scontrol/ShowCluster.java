@@ -16,6 +16,8 @@ import sluice.model.config.Liveness;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.gres.Licence;
+import sluice.model.reservation.Reservation;
+import sluice.model.time.Durations;
 import sluice.model.time.TimeLimit;
 
 /** What scontrol shows of the cluster as a whole: its configuration, its licences and its controller. */
@@ -82,6 +84,7 @@ final class ShowCluster {
                 config.overTimeLimit().equals(TimeLimit.UNLIMITED.duration())
                         ? "UNLIMITED"
                         : config.overTimeLimit().toMinutes() + " min");
+        values.put("PreemptExemptTime", Durations.padded(config.preemption().exemptTime()));
         values.put("PreemptMode", config.preemption().describe(Partition.named("")));
         values.put("PreemptType", "preempt/" + lowerCase(config.preemption().type()));
         values.put(
@@ -146,11 +149,15 @@ final class ShowCluster {
             session.document().licences(shown, licence -> used.getOrDefault(licence.name(), 0));
             return;
         }
+        Map<String, Integer> reserved = session.cluster().reservations().stream()
+                .filter(Reservation::begun)
+                .flatMap(reservation -> reservation.licences().stream())
+                .collect(Collectors.toMap(Licence::name, Licence::count, Integer::sum));
         for (Licence licence : shown) {
             int taken = used.getOrDefault(licence.name(), 0);
             session.println("LicenseName=" + licence.name() + (session.oneLine ? " " : "\n    ") + "Total="
                     + licence.count() + " Used=" + taken + " Free=" + Math.max(0, licence.count() - taken)
-                    + " Reserved=0 Remote=no");
+                    + " Reserved=" + reserved.getOrDefault(licence.name(), 0) + " Remote=no");
         }
     }
 }

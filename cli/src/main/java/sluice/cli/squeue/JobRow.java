@@ -122,7 +122,7 @@ public record JobRow(JobView view, String reason, int task, Viewing viewing) {
     public @Nullable Instant end() {
         Ending ending = job().ending();
         if (ending != null) return ending.at();
-        if (job().run() != null) return job().limitFalls();
+        if (job().run() != null) return job().latestEnd();
         Instant start = start();
         return start == null || limit().isUnlimited() ? null : start.plus(limit().duration());
     }

@@ -53,7 +53,7 @@ final class Postmortem {
         if (job.restarts() > 0) tellEarlierAttempt();
         if (!out.isOwn()) return;
         String cause = Objects.requireNonNull(job.ending()).cause();
-        if (cause != null) out.say(cause);
+        if (cause != null && job.state() != JobState.PREEMPTED) out.say(cause);
         List<Step> failed = steps.stream()
                 .filter(step -> !step.key().step().isBatch()
                         && step.ending() != null

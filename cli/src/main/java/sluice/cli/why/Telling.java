@@ -76,14 +76,15 @@ final class Telling {
                 + (it.owner().uid() == cluster.caller().user().uid()
                         ? ""
                         : " of " + it.owner().name());
-        Instant end = it.graceEnds() != null ? it.graceEnds() : it.limitFalls();
+        Instant end = it.latestEnd();
         Instant start = other.expectedStart();
         return who
                 + switch (it.state()) {
                     case PENDING ->
                         ", waiting (" + other.reason().text() + ")" + (start == null ? "" : " until " + when(start));
                     case RUNNING ->
-                        ", running with " + size(it.size()) + " on " + HostList.foldSorted(it.nodes())
+                        (it.graceEnds() == null ? ", running with " : ", preempted but still running with ")
+                                + size(it.size()) + " on " + HostList.foldSorted(it.nodes())
                                 + (end == null ? " and no time limit" : " until " + when(end) + " at the latest");
                     default -> ", " + it.state();
                 };

@@ -196,7 +196,10 @@ final class Waiting {
     }
 
     private void reservations(Diagnosis diagnosis) {
-        for (Reservation each : out.cluster.reservations()) {
+        List<Reservation> visible = out.cluster.reservations();
+        if (!visible.stream().map(Reservation::name).toList().containsAll(diagnosis.reservations()))
+            out.say("A reservation for other users has some of what it needs.");
+        for (Reservation each : visible) {
             Reservation.Span span = each.span(out.viewing.now());
             if (each.name().equals(job.spec().labels().reservation())
                     && span.from().isAfter(out.viewing.now())) {

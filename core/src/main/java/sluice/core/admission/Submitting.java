@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import sluice.core.dependency.Dependencies;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.limits.Block;
 import sluice.core.limits.Entitlement;
 import sluice.core.plan.Slot;
 import sluice.core.schedule.Inquiry;
@@ -40,9 +41,7 @@ public final class Submitting {
     public static Reply.Submitted submit(Turn turn, Caller caller, Command.Submit submit, Map<JobRef, Outcome> past) {
         var warnings = new ArrayList<String>();
         List<Job> jobs = draft(turn, caller, submit.components(), past, warnings);
-        if (submit.immediate() && !wouldStartNow(turn, jobs)) {
-            throw new Refused(Code.NODES_BUSY, "The job cannot start now.", "Leave out --immediate to let it wait.");
-        }
+        if (submit.immediate()) checkStartsNow(turn, jobs);
         Blob script = submit.script();
         Blob environment = submit.environment();
         if (script != null) turn.emit(new Event.BlobAdded(script));
@@ -74,9 +73,17 @@ public final class Submitting {
                 warnings.isEmpty() ? "sinfo -R shows which nodes are out." : warnings.getLast());
     }
 
-    private static boolean wouldStartNow(Turn turn, List<Job> jobs) {
-        return jobs.stream().allMatch(job -> Eligibility.obstacle(job, turn.cluster(), turn.now()) == null)
-                && Inquiry.of(turn, jobs.getFirst()).wouldStartNow(jobs);
+    private static void checkStartsNow(Turn turn, List<Job> jobs) {
+        Block block = null;
+        if (jobs.stream().allMatch(job -> Eligibility.obstacle(job, turn.cluster(), turn.now()) == null)) {
+            Inquiry inquiry = Inquiry.of(turn, jobs.getFirst());
+            if (inquiry.wouldStartNow(jobs)) return;
+            block = inquiry.limit();
+        }
+        String remedy = "Leave out --immediate to let it wait.";
+        throw block == null
+                ? new Refused(Code.NODES_BUSY, "The job cannot start now.", remedy)
+                : new Refused(Code.HELD_BY_POLICY, block.sentence(), remedy);
     }
 
     private static List<Job> draft(
@@ -95,7 +102,8 @@ public final class Submitting {
         var jobs = new ArrayList<Job>();
         for (Command.Component component : components) {
             if (component.spec().nice() < 0 && !caller.administrator())
-                throw Refusals.administratorsOnly("give a negative --nice");
+                throw new Refused(
+                        Code.INVALID_NICE, "Only an administrator may give a negative --nice.", "Leave it out.");
             if (!component.spec().standing().equals(Standing.ORDINARY) && !caller.administrator())
                 throw Refusals.administratorsOnly("set a priority");
             Job job = JobBuilder.builder()

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import sluice.core.limits.Limits;
 import sluice.core.schedule.Inquiry;
 import sluice.core.state.Eligibility;
 import sluice.core.state.Snapshot;
@@ -80,21 +81,25 @@ final class Alternatives {
         TimeLimit limit = spec.timing().limit();
         if (limit.equals(job.spec().timing().limit()) || limit.minutes() <= 2) return starts(spec);
         Timing padded = spec.timing().withLimit(new TimeLimit(limit.duration().plus(TIME_TO_ACT)));
-        return starts(spec) && (overPartitions(padded) || starts(spec.withTiming(padded)));
+        return starts(spec) && (overLimits(spec.withTiming(padded)) || starts(spec.withTiming(padded)));
     }
 
-    /** A partition's MaxTime does not shrink while the user reads. */
-    private boolean overPartitions(Timing timing) {
-        return Eligibility.usablePartitions(
-                        job.withSpec(job.spec().withTiming(timing)).withLeastNodes(1), cluster)
-                .isEmpty();
+    /** A partition's MaxTime and an account's MaxWall do not shrink while the user reads. */
+    private boolean overLimits(JobSpec spec) {
+        Job changed = changed(spec);
+        return Eligibility.usablePartitions(changed, cluster).stream()
+                .allMatch(partition -> Limits.blocking(changed, partition, cluster, now) != null);
+    }
+
+    private Job changed(JobSpec spec) {
+        return job.withSpec(spec).withLeastNodes(Math.max(1, spec.resources().minNodes()));
     }
 
     private boolean starts(JobSpec spec) {
         Resources asked = spec.resources();
         if (asked.tasks() > 0 && asked.tasks() < asked.minNodes()) return false;
         if (asked.maxNodes() > 0 && asked.maxNodes() < asked.requiredNodes().size()) return false;
-        Job changed = job.withSpec(spec).withLeastNodes(Math.max(1, asked.minNodes()));
+        Job changed = changed(spec);
         try {
             return Eligibility.obstacle(changed, cluster, now) == null && inquiry.wouldStartNow(List.of(changed));
         } catch (Refused _) {

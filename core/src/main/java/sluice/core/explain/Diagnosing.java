@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.limits.Block;
 import sluice.core.plan.Slot;
@@ -28,8 +29,12 @@ public final class Diagnosing {
         Inquiry inquiry = view.inquire(job, now);
         Block block = inquiry.block();
         Slot slot = inquiry.slot();
-        List<JobId> before = inquiry.inTheWay();
+        Calendar.Terms terms = Calendar.of(view.cluster(), now).termsFor(job);
+        List<Calendar.Closure> closures = slot == null ? List.of() : closuresBefore(slot, job, terms);
+        List<JobId> earlier = inquiry.inTheWay();
         Shortage shortage = inquiry.shortage();
+        boolean calendarAlone = shortage == Shortage.CALENDAR && slot != null && opensAt(slot.start(), terms, closures);
+        List<JobId> before = calendarAlone ? List.of() : earlier;
         List<JobId> withDevices = before.stream()
                 .filter(id ->
                         shortage == Shortage.GRES && hasGres(view.cluster().job(id)))
@@ -43,7 +48,7 @@ public final class Diagnosing {
                 slot != null && known ? slot.start() : null,
                 slot == null ? List.of() : slot.allocation().nodeNames(),
                 inTheWay,
-                slot == null ? List.of() : reservationsBefore(slot, job, Calendar.of(view.cluster(), now)),
+                closures.stream().map(Calendar.Closure::reservation).distinct().toList(),
                 shortage == Shortage.NOTHING || job.het() != null
                         ? List.of()
                         : new Alternatives(view.cluster(), inquiry, job, now).find(open));
@@ -53,15 +58,19 @@ public final class Diagnosing {
         return job != null && !job.size().gres().isEmpty();
     }
 
-    private static List<String> reservationsBefore(Slot slot, Job job, Calendar calendar) {
+    /** If so, no job's early end would let it start sooner. */
+    private static boolean opensAt(Instant start, Calendar.Terms terms, List<Calendar.Closure> closures) {
+        return Stream.concat(Stream.of(terms.notBefore()), closures.stream().map(Calendar.Closure::until))
+                .anyMatch(moment -> moment.toEpochMilli() == start.toEpochMilli());
+    }
+
+    private static List<Calendar.Closure> closuresBefore(Slot slot, Job job, Calendar.Terms terms) {
         Set<String> licences =
                 job.spec().resources().licences().stream().map(Licence::name).collect(Collectors.toSet());
-        return calendar.termsFor(job).closures().stream()
+        return terms.closures().stream()
                 .filter(closure -> !closure.until().isAfter(slot.start().plusMillis(1)))
                 .filter(closure -> slot.allocation().nodeNames().stream().anyMatch(closure.nodes()::contains)
                         || closure.licences().stream().anyMatch(held -> licences.contains(held.name())))
-                .map(Calendar.Closure::reservation)
-                .distinct()
                 .toList();
     }
 }

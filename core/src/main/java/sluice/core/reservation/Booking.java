@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.state.Snapshot;
 import sluice.core.state.Turn;
+import sluice.model.account.Directory;
+import sluice.model.account.Holder;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.event.Event;
@@ -36,6 +38,7 @@ public final class Booking {
         else Reserving.existing(asked.name(), cluster);
         checkTimes(asked, turn.now());
         checkAudience(asked.audience());
+        checkAccounts(asked, cluster);
         var vacancies = new Vacancies(asked, cluster, turn.now());
         vacancies.checkLicences();
         Reservation saved = vacancies.fill().withBegun(asked.isActive(turn.now()));
@@ -51,12 +54,13 @@ public final class Booking {
                         .admits(caller.user().name(), List.of(caller.user().group()), List.of());
         if (!caller.administrator() && !theirs) throw Refusals.administratorsOnly("delete a reservation");
         Optional<Job> user = Reserving.jobsIn(reservation, turn.cluster())
-                .filter(job -> job.run() != null && job.ending() == null)
+                .filter(job -> job.ending() == null)
                 .findFirst();
         if (user.isPresent()) {
             throw new Refused(
                     Code.RESERVATION_IN_USE,
-                    "Job " + user.get().displayId() + " runs in reservation " + name + ".",
+                    "Job " + user.get().displayId() + (user.get().run() == null ? " waits for" : " runs in")
+                            + " reservation " + name + ".",
                     "Wait for its jobs, or end them with scancel -R " + name + ".");
         }
         Upkeep.remove(turn, reservation);
@@ -128,6 +132,22 @@ public final class Booking {
                 throw invalid(
                         Excerpt.of(String.join(",", names)) + " both admits and shuts out.",
                         "Put a minus before all of the names, or before none.");
+            }
+        }
+    }
+
+    /** Where any name may be a job's account, any may be a reservation's. One that has since been deleted may stay. */
+    private static void checkAccounts(Reservation asked, Snapshot cluster) {
+        if (!cluster.config().enforcement().associations()) return;
+        Reservation before = cluster.registry().get(Reservation.class, asked.name());
+        for (String listed : asked.audience().accounts()) {
+            if (before != null && before.audience().accounts().contains(listed)) continue;
+            String name = Directory.canonical(Audience.isDenial(listed) ? listed.substring(1) : listed);
+            if (cluster.ledger().directory().association(Holder.account(name)) == null) {
+                throw new Refused(
+                        Code.INVALID_ACCOUNT,
+                        "There is no account " + Excerpt.of(name) + ".",
+                        "sacctmgr show account lists them.");
             }
         }
     }

@@ -3,6 +3,7 @@ package sluice.core.schedule;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Terms;
@@ -20,6 +21,7 @@ import sluice.core.state.Snapshot;
 import sluice.model.config.Partition;
 import sluice.model.job.ArrayPart;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 import sluice.model.job.Phase;
 import sluice.model.job.Reason;
 
@@ -105,6 +107,13 @@ final class Fitter {
     List<Slot> fitNow(List<Request> requests) {
         List<Slot> slots = inTurn(requests, plan::fitNow);
         return slots.size() == requests.size() ? slots : null;
+    }
+
+    /** A slot now, within the job's limits, if some running jobs were gone and others had given up their CPUs. */
+    @Nullable
+    Slot fitWithout(Request request, Set<JobId> gone, Set<JobId> suspended) {
+        Slot slot = plan.fitWithout(request, gone, suspended);
+        return slot == null || blocking(List.of(request), List.of(slot)) != null ? null : slot;
     }
 
     /** Slots with a common start; null if none was found. */

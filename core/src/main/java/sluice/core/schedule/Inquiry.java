@@ -50,9 +50,14 @@ public final class Inquiry {
         return new Inquiry(plan, turn.state().ready(), job);
     }
 
-    /** The limit or throttle that holds it, if any. */
+    /** The limit or throttle that holds it wherever it would run, if any. Nobody is planned for this. */
+    public @Nullable Block limit() {
+        return Fitter.blocking(job, plan.cluster(), plan.now());
+    }
+
+    /** The limit or throttle that holds it, if any, with what it would get in its slot. */
     public @Nullable Block block() {
-        Block block = Fitter.blocking(job, plan.cluster(), plan.now());
+        Block block = limit();
         if (block != null) return block;
         Slot slot = slot();
         return slot == null ? null : fitter.blocking(List.of(fitter.request(job)), List.of(slot));
@@ -81,16 +86,18 @@ public final class Inquiry {
     public boolean wouldStartNow(List<Job> components) {
         book(Ahead.THE_RESERVED);
         List<Request> requests = components.stream().map(fitter::request).toList();
-        List<Slot> slots = fitter.isBlocked(requests) ? null : fitter.fitNow(requests);
-        return slots != null && fitter.blocking(requests, slots) == null;
+        if (fitter.isBlocked(requests)) return false;
+        List<Slot> slots = fitter.fitNow(requests);
+        return slots == null ? sharesOrSuspends(requests.getFirst()) : fitter.blocking(requests, slots) == null;
     }
 
     public Shortage shortage() {
         if (block() != null) return Shortage.LIMIT;
         if (slot() == null) return Shortage.NODES_IN_SERVICE;
         if (wouldStartNow(List.of(job))) return Shortage.NOTHING;
+        if (fitter.request(job).terms().notBefore().isAfter(plan.now())) return Shortage.CALENDAR;
         book(Ahead.NOBODY);
-        if (plan.fitNow(fitter.request(job)) != null) return Shortage.JOBS_AHEAD;
+        if (fitsNow(fitter.request(job))) return Shortage.JOBS_AHEAD;
         if (fitsNow(asked -> asked)) return Shortage.CALENDAR;
         if (!plan.hasLicencesNow(fitter.request(job))) return Shortage.LICENCES;
         if (fitsNow(asked -> asked.withMemory(null))) return Shortage.MEMORY;
@@ -103,7 +110,19 @@ public final class Inquiry {
                 job.withSpec(job.spec().withResources(change.apply(job.spec().resources())));
         Request request = fitter.request(changed);
         var anyTime = new Calendar.Terms(request.terms().onlyNodes(), plan.now(), null, List.of());
-        return plan.fitNow(new Request(changed, request.options(), anyTime)) != null;
+        return fitsNow(new Request(changed, request.options(), anyTime));
+    }
+
+    private boolean fitsNow(Request request) {
+        return plan.fitNow(request) != null || sharesOrSuspends(request);
+    }
+
+    /** Whether it would start at once on CPUs that other jobs have. */
+    private boolean sharesOrSuspends(Request request) {
+        Preemptor preemptor = job.het() == null ? Preemptor.of(plan.cluster(), ready.ranks()) : null;
+        return preemptor != null
+                && preemptor.wouldStartAtOnce(
+                        request.job(), (gone, suspended) -> fitter.fitWithout(request, gone, suspended), plan.now());
     }
 
     private void book(Ahead ahead) {

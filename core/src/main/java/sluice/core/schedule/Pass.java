@@ -211,8 +211,7 @@ final class Pass {
             @Override
             public @Nullable Slot fitWithout(Set<JobId> gone, Set<JobId> suspended) {
                 plan.follow(turn.cluster(), turn.now());
-                Slot slot = plan.fitWithout(requests.getFirst(), gone, suspended);
-                return slot == null || fitter.blocking(requests, List.of(slot)) != null ? null : slot;
+                return fitter.fitWithout(requests.getFirst(), gone, suspended);
             }
 
             @Override

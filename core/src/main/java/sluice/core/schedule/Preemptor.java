@@ -27,15 +27,21 @@ public interface Preemptor {
      */
     void makeRoom(Turn turn, Job job, Attempt attempt);
 
-    /** What a preemptor may do for one job. It ends with at most one {@link #start} or {@link #hold}. */
-    interface Attempt {
+    /** Whether {@link #makeRoom} would start the job without waiting for anybody to leave. */
+    boolean wouldStartAtOnce(Job job, Fit fit, Instant now);
+
+    /** What a preemptor may ask about one job. */
+    interface Fit {
         /**
          * Where the job would fit now if some running jobs were gone, and others kept only their memory and GPUs; else null.
          * It heeds limits, and the reservations of the jobs ahead.
          */
         @Nullable
         Slot fitWithout(Set<JobId> gone, Set<JobId> suspended);
+    }
 
+    /** What a preemptor may do for one job. It ends with at most one {@link #start} or {@link #hold}. */
+    interface Attempt extends Fit {
         /** Returns the running job. Those that were taken for gone must have left. */
         Job start(Slot slot);
 

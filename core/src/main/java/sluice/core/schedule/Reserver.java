@@ -160,7 +160,8 @@ final class Reserver {
 
     private void book(Job job, Slot slot) {
         plan.book(job, slot);
-        if (!plan.cluster().config().backfill())
+        // A job that names a reservation, which may be weeks away, is not in its partition's line.
+        if (!plan.cluster().config().backfill() && job.spec().labels().reservation() == null)
             plan.closeUntil(slot.allocation().partition(), slot.start());
         if (firstStart == null || slot.start().isBefore(firstStart)) firstStart = slot.start();
     }

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.function.Executable;
 import sluice.core.Story;
 import sluice.core.accounts.Office;
 import sluice.core.accounts.Terms;
+import sluice.core.explain.Diagnosing;
 import sluice.model.account.Cap;
 import sluice.model.account.Caps;
 import sluice.model.account.Holder;
@@ -30,9 +31,11 @@ import sluice.model.command.JobUpdateBuilder;
 import sluice.model.command.Reply;
 import sluice.model.dependency.Dependency;
 import sluice.model.gres.Gres;
+import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobSpec;
 import sluice.model.job.Reason;
+import sluice.model.query.Diagnosis;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
@@ -309,6 +312,25 @@ class LimitsTest {
             }
         }
         assertEquals(reasons.size(), Set.copyOf(reasons).size());
+    }
+
+    @Test
+    void aJobThatMayNotWaitIsToldOfItsLimitAndAUserMayNotGiveANegativeNice() {
+        office.limitEverybody(caps(Limit.MAX_JOBS_PER_USER, "", 0));
+        assertEquals(
+                Code.HELD_BY_POLICY,
+                refusal(() -> office.story.submitImmediate(cpus(1))).code());
+        assertEquals(
+                Code.INVALID_NICE,
+                refusal(() -> office.story.submit(cpus(1).withNice(-1))).code());
+    }
+
+    @Test
+    void aJobOverItsWallLimitIsOfferedAllOfIt() {
+        office.limitEverybody(caps(Limit.MAX_WALL, "", 10));
+        Job job = office.story.job(office.submit("ada", cpus(1)));
+        Diagnosis told = Diagnosing.of(office.story.view(), job, List.of(), office.story.now);
+        assertEquals(List.of("--time=00:10:00"), told.alternatives().getFirst().options());
     }
 
     private static String sentence(Office office, Object job) {

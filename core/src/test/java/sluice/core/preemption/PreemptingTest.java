@@ -2,6 +2,7 @@ package sluice.core.preemption;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static sluice.core.Story.ROOT;
 import static sluice.model.job.JobState.COMPLETED;
 import static sluice.model.job.JobState.COMPLETING;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import sluice.core.Story;
+import sluice.core.explain.Diagnosing;
 import sluice.model.account.AccountRecords;
 import sluice.model.account.Qos;
 import sluice.model.command.Command;
@@ -28,6 +30,9 @@ import sluice.model.job.Labels;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
+import sluice.model.query.Diagnosis;
+import sluice.model.query.Shortage;
+import sluice.model.refusal.Refused;
 import sluice.model.resource.Resources;
 import sluice.model.size.Memory;
 import sluice.model.step.Step;
@@ -245,6 +250,31 @@ class PreemptingTest {
                 .findFirst()
                 .orElseThrow();
         assertNull(launch.deadline());
+    }
+
+    @Test
+    void aJobThatMayNotWaitCanShareCpusOrSuspendOthers() {
+        start("PreemptMode=SUSPEND,GANG\n" + TIERS.formatted("OverSubscribe=FORCE:2"));
+        submit("low", 4);
+        assertEquals(RUNNING, story.state(submitImmediate("low")));
+        assertThrows(Refused.class, () -> submitImmediate("low"));
+        assertEquals(RUNNING, story.state(submitImmediate("high")));
+    }
+
+    @Test
+    void aJobThatCouldSuspendAnotherButForItsMemoryIsToldSo() {
+        start("PreemptMode=SUSPEND,GANG\n" + TIERS.formatted(""));
+        submit("low", 4);
+        JobId big = story.submit(Story.spec(Resources.NONE.withMemory(new Memory(Memory.Scope.NODE, 8000)), 60)
+                .withPartitions(List.of("high")));
+        Diagnosis told = Diagnosing.of(story.view(), story.job(big), List.of(), story.now);
+        assertEquals(Shortage.MEMORY, told.shortage());
+        assertEquals(List.of("--mem=7600M"), told.alternatives().getFirst().options());
+    }
+
+    private JobId submitImmediate(String partition) {
+        return story.submitImmediate(
+                Story.spec(Resources.NONE.withCpusPerTask(4), 60).withPartitions(List.of(partition)));
     }
 
     private void start(String lines) {

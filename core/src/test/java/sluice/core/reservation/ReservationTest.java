@@ -14,13 +14,17 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import sluice.core.Story;
+import sluice.core.explain.Diagnosing;
 import sluice.model.command.Command;
+import sluice.model.config.Enforcement;
 import sluice.model.gres.Licence;
 import sluice.model.job.JobId;
 import sluice.model.job.JobSpec;
 import sluice.model.job.JobState;
 import sluice.model.job.Labels;
 import sluice.model.job.Reason;
+import sluice.model.query.Diagnosis;
+import sluice.model.query.Shortage;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.reservation.Audience;
@@ -144,6 +148,44 @@ class ReservationTest {
         assertNotNull(saved("p"));
         story.pass(Duration.ofMinutes(1));
         assertNull(saved("p"));
+    }
+
+    @Test
+    void oneThatAJobWaitsForCannotBeDeleted() {
+        create(on("r", 60, 60, "n1"));
+        submitIn("r");
+        assertEquals(Code.RESERVATION_IN_USE, refusal(() -> story.execute(ROOT, new Command.DeleteReservation("r"))));
+    }
+
+    @Test
+    void withoutBackfillAJobThatWaitsForItsReservationHoldsUpNobody() {
+        story.execute(ROOT, new Command.Reconfigure(Story.CONFIG.withBackfill(false), List.of()));
+        create(on("r", 600, 60, "n1"));
+        submitIn("r");
+        assertEquals(JobState.RUNNING, story.state(story.submit(Story.spec(Resources.NONE, 5))));
+    }
+
+    @Test
+    void noJobIsBlamedForAWaitThatOnlyTheCalendarCauses() {
+        create(on("r", 30, 60, "n1").withFlag(Flag.MAINT, true));
+        Resources onFirst = Resources.NONE.withRequiredNodes(List.of("n1"));
+        story.submit(Story.spec(onFirst, 5));
+        JobId inside = story.submit(Story.spec(onFirst, 60).withLabels(Labels.NONE.withReservation("r")));
+        for (JobId job : List.of(story.submit(Story.spec(onFirst, 60)), inside)) {
+            Diagnosis told = Diagnosing.of(story.view(), story.job(job), List.of(), story.now);
+            assertEquals(Shortage.CALENDAR, told.shortage());
+            assertEquals(List.of(), told.inTheWay());
+        }
+    }
+
+    @Test
+    void whereAccountsAreEnforcedItNamesOnlyThoseThatExist() {
+        story.restart(Story.CONFIG.withEnforcement(Enforcement.NONE.withAssociations(true)));
+        Reservation asked = on("r", 0, 60, "n1");
+        assertEquals(
+                Code.INVALID_ACCOUNT,
+                refusal(() -> create(asked.withAudience(Audience.NOBODY.withAccounts(List.of("typo"))))));
+        create(asked.withAudience(Audience.NOBODY.withAccounts(List.of("root"))));
     }
 
     private Reservation on(String name, int inMinutes, int minutes, String... nodes) {

@@ -187,6 +187,13 @@ public record Job(
         return run == null || run.preempted() == null ? null : run.preempted().graceEnds();
     }
 
+    /** When its time limit falls or its grace time ends, whichever is first. */
+    public @Nullable Instant latestEnd() {
+        Instant limit = limitFalls();
+        Instant grace = graceEnds();
+        return limit == null || (grace != null && grace.isBefore(limit)) ? grace : limit;
+    }
+
     /** Whether it is suspended until the scheduler gives it its CPUs back. */
     public boolean awaitsCpus() {
         return phase instanceof Phase.Suspended suspended && suspended.byScheduler();

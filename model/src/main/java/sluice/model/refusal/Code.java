@@ -24,6 +24,7 @@ public enum Code {
     RESERVATION_IN_USE("Requested reservation is in use"),
     RESERVATION_OVERLAP("Requested reservation overlaps with another reservation"),
     DUPLICATE_RESERVATION("Duplicate reservation name"),
+    RESERVATION_STARTED("Reservation already started"),
     INVALID_TIME("Invalid time specified"),
     INVALID_USER("Invalid user id"),
     GROUP_NOT_PERMITTED("User's group not permitted to use this partition"),
@@ -31,6 +32,9 @@ public enum Code {
     INVALID_QOS("Invalid qos specification"),
     /** Slurm precedes this one with the limit's reason, which is what the cause has before its colon. */
     ACCOUNTING_POLICY("Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"),
+    /** For a job that may not wait. Slurm does not name the limit then. */
+    HELD_BY_POLICY("Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"),
+    INVALID_NICE("Invalid --nice value"),
     DEPENDENCY_PROBLEM("Job dependency problem"),
     CIRCULAR_DEPENDENCY("Circular job dependency"),
     NODE_CONFIGURATION("Requested node configuration is not available"),

@@ -61,7 +61,12 @@ final class Administrator {
     /** Some jobs can never run under their limits, or between the occurrences of a reservation. */
     void liftRestrictions(Snapshot cluster) {
         for (Reservation each : cluster.registry().all(Reservation.class)) {
-            if (each.repeats()) ask(new Command.DeleteReservation(each.name()));
+            if (!each.repeats()) continue;
+            for (Job job : cluster.jobs()) {
+                if (job.run() == null && each.name().equals(job.spec().labels().reservation()))
+                    control(job, new Action.Cancel(false));
+            }
+            ask(new Command.DeleteReservation(each.name()));
         }
         AccountRecords records = cluster.ledger().directory().records();
         var lifted = new ArrayList<Entry>();
