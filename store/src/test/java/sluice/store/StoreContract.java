@@ -186,6 +186,7 @@ public abstract class StoreContract {
         var found = new ArrayList<JobId>();
         store.history().read(HistoryFilter.ALL.withNames(Set.of(ODD_NAME)), (job, _) -> found.add(job.id()));
         assertEquals(ids, found);
+        assertEquals(ids.size() + 1, Set.copyOf(store.journal().load().jobs()).size());
     }
 
     private void purgeBefore(Instant cutOff) {

@@ -29,7 +29,6 @@ import sluice.model.step.Step;
 import sluice.model.step.StepKey;
 import sluice.store.Journal;
 import sluice.store.codec.Codec;
-import sluice.store.codec.Repeats;
 
 /**
  * Keeps only the last version of each job and step of a transaction, so a job that starts at once is written once.
@@ -79,11 +78,9 @@ public final class SqlJournal implements Journal {
                 "SELECT step.record FROM step CROSS JOIN job WHERE step.job = job.id AND step.restarts = job.restarts"
                         + " AND +job.ended IS NULL AND step.live = 1",
                 Step.class);
-        var repeats = new Repeats();
+
         return new SavedState(
-                database.query(
-                        "SELECT record FROM job WHERE ended IS NULL",
-                        row -> Codec.decode(row.getBytes(1), Job.class, repeats)),
+                JobLoader.load(database),
                 liveSteps,
                 database.records("SELECT record FROM node", NodeStatus.class),
                 Singletons.read(database, Singletons.PARTITIONS, EditedPartitions.class)
