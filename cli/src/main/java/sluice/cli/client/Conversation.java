@@ -160,18 +160,23 @@ final class Conversation {
 
     private void accept(FieldReader frame) {
         int type = frame.u8();
-        switch (type) {
-            case Protocol.REPLY -> {
-                var call = waitingCalls.remove(frame.u32());
-                if (call == null) throw new BadFrame("a reply to no call");
-                call.complete(Optional.of(frame));
-            }
-            case Protocol.SIGNAL -> deliver(new CallerEvent.Signal(frame.u32()));
-            case Protocol.RESIZED -> deliver(new CallerEvent.Resized(frame.u32(), frame.u32()));
-            case Protocol.INPUT -> deliver(new CallerEvent.Input(frame.u64(), new Bytes(frame.bytes())));
-            case Protocol.CHILD_ENDED -> deliver(new CallerEvent.ChildEnded(frame.u32(), frame.u32(), frame.u32()));
-            default -> throw new BadFrame("a frame of type " + type);
+        if (type != Protocol.REPLY) {
+            deliver(event(type, frame));
+            return;
         }
+        var call = waitingCalls.remove(frame.u32());
+        if (call == null) throw new BadFrame("a reply to no call");
+        call.complete(Optional.of(frame));
+    }
+
+    static CallerEvent event(int type, FieldReader frame) {
+        return switch (type) {
+            case Protocol.SIGNAL -> new CallerEvent.Signal(frame.u32());
+            case Protocol.RESIZED -> new CallerEvent.Resized(frame.u32(), frame.u32());
+            case Protocol.INPUT -> new CallerEvent.Input(frame.u64(), new Bytes(frame.bytes()));
+            case Protocol.CHILD_ENDED -> new CallerEvent.ChildEnded(frame.u32(), frame.u32(), frame.u32());
+            default -> throw new BadFrame("a frame of type " + type);
+        };
     }
 
     private void deliver(CallerEvent event) {

@@ -39,6 +39,8 @@ public final class Submitting {
     private Submitting() {}
 
     public static Reply.Submitted submit(Turn turn, Caller caller, Command.Submit submit, Map<JobRef, Outcome> past) {
+        TextLimits.checkContent("script", submit.script());
+        TextLimits.checkContent("environment", submit.environment());
         var warnings = new ArrayList<String>();
         List<Job> jobs = draft(turn, caller, submit.components(), past, warnings);
         if (submit.immediate()) checkStartsNow(turn, jobs);
@@ -101,6 +103,7 @@ public final class Submitting {
         JobId leader = turn.nextJobId();
         var jobs = new ArrayList<Job>();
         for (Command.Component component : components) {
+            TextLimits.check(component.spec());
             if (component.spec().nice() < 0 && !caller.administrator())
                 throw new Refused(
                         Code.INVALID_NICE, "Only an administrator may give a negative --nice.", "Leave it out.");

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.core.admission.Admission;
+import sluice.core.admission.TextLimits;
 import sluice.core.dependency.Dependencies;
 import sluice.core.lifecycle.Refusals;
 import sluice.core.lifecycle.Shrinking;
@@ -70,6 +71,7 @@ final class Updating {
         JobSpec spec = withFiles(
                 withCpus(withRequest(withReservation(relabelled, update), update), update.cpus(), job.leastNodes()),
                 update);
+        TextLimits.check(spec);
         if (!caller.administrator() && (update.priority() != null || update.siteFactor() != null))
             throw Refusals.administratorsOnly("set a priority");
         if (!caller.administrator()) checkRights(job.spec(), spec);
