@@ -3,6 +3,7 @@ package sluice.controller.writer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import sluice.core.Core;
 import sluice.core.control.Past;
@@ -13,6 +14,7 @@ import sluice.model.job.Job;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobState;
 import sluice.model.job.Mail;
+import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
 import sluice.model.node.Observation;
 import sluice.model.refusal.Code;
@@ -57,7 +59,13 @@ final class Batch {
         decision.letters().forEach(letter -> all.letters().add(withVerdict(letter)));
     }
 
+    /** A launch is dropped if the batch went on to give its step up, as after a reboot: it would run unaccounted for. */
     Decision decision() {
+        var over = new HashSet<NodeOrder>();
+        for (NodeOrder order : all.orders()) if (order instanceof NodeOrder.Forget) over.add(order);
+        all.orders()
+                .removeIf(order -> order instanceof NodeOrder.Launch
+                        && over.contains(new NodeOrder.Forget(order.node(), order.key())));
         return all;
     }
 

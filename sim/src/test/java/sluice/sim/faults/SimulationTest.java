@@ -21,6 +21,13 @@ class SimulationTest {
             assertTrue(all.count(each) > SEEDS / 10, () -> "the schedules had only " + all.count(each) + " " + each);
     }
 
+    /** In these, one batch launches a step and then hears that its node has rebooted. */
+    @Test
+    void aLaunchForAnEarlierBootIsNotSent() {
+        for (long seed : new long[] {6964, 9118})
+            assertTrue(Simulation.run(seed).count(Happening.REBOOTS) > 0);
+    }
+
     @Test
     void aSeedAlwaysGivesTheSameRun() {
         assertEquals(Simulation.run(7), Simulation.run(7));
