@@ -1,5 +1,6 @@
 package sluice.wire.codec;
 
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -51,7 +52,13 @@ final class Scalars {
     }
 
     private <T> void add(Class<T> type, BiConsumer<T, Encoder> writer, Function<Decoder, T> reader) {
-        forms.put(type, new Form<>(type.getSimpleName(), List.of(), writer, reader));
+        forms.put(type, new Form<>(type.getSimpleName(), List.of(), writer, in -> {
+            try {
+                return reader.apply(in);
+            } catch (ArithmeticException | DateTimeException outOfRange) {
+                throw new Malformed("no " + type.getSimpleName() + " has such a value");
+            }
+        }));
     }
 
     private static void time(long seconds, int nanos, Encoder out) {

@@ -12,6 +12,9 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -106,6 +109,17 @@ class FormTest {
             for (int level = 0; level < 100_000; level++) out.number(1);
         });
         assertThrows(Malformed.class, () -> Form.of(Nest.class).decode(deep));
+    }
+
+    @Test
+    void aValueOutsideItsTypeIsMalformed() {
+        byte[] huge = encode(out -> {
+            out.number(Long.MAX_VALUE);
+            out.number(Long.MAX_VALUE);
+        });
+        for (Class<?> type : List.of(Integer.class, Instant.class, Duration.class))
+            assertThrows(Malformed.class, () -> Form.of(type).decode(huge), type.getName());
+        assertThrows(Malformed.class, () -> Form.of(ZoneId.class).decode(encode(out -> out.text("Nowhere"))));
     }
 
     private static <T> void roundTrip(Class<T> type, Samples samples) {
