@@ -172,7 +172,10 @@ public final class Agent implements Nodes, AutoCloseable {
             if (closed) return;
             parts = Objects.requireNonNull(machine, "the agent has not started");
             var site = new Site(parts);
-            for (NodeOrder order : orders) steps.carryOut(order, blobs, site).ifPresent(repeated::add);
+            for (NodeOrder order : orders) {
+                if (order.holdsIn(settings.bootId()))
+                    steps.carryOut(order, blobs, site).ifPresent(repeated::add);
+            }
         }
         repeated.forEach(parts.reports());
     }

@@ -26,6 +26,25 @@ import sluice.node.user.Owners;
 
 class BatchTest extends Testbed {
     @Test
+    void aLaunchThatWasMeantForAnEarlierBootDoesNotRun() throws Exception {
+        var job = batch("touch ran");
+        run(new NodeOrder.Launch(
+                "n1",
+                job.job(),
+                job.step(),
+                List.of(),
+                null,
+                "testbed",
+                job.killWait(),
+                job.samplingInterval(),
+                List.of(),
+                "an earlier boot"));
+        deliver(stop(job, StopCause.NODE_FAILURE));
+        assertEquals(0, endOf(job).usage().tasks());
+        assertFalse(Files.exists(work.resolve("ran")));
+    }
+
+    @Test
     void aScriptGetsItsArgumentsAndItsExitCodeIsReported() throws Exception {
         String notUtf8 = Text.decode(new byte[] {'a', (byte) 0xff});
         var job = batch(

@@ -106,6 +106,7 @@ public final class Starting {
         if (sampling == null)
             sampling = Objects.requireNonNullElse(job.spec().samplingInterval(), config.samplingInterval());
         List<Job> components = job.het() == null ? List.of() : turn.cluster().components(job);
+        Node known = turn.cluster().node(node);
         return new NodeOrder.Launch(
                 node,
                 job,
@@ -115,7 +116,8 @@ public final class Starting {
                 config.name(),
                 config.killWait(),
                 sampling,
-                turn.state().nodeTable().switchesAbove(node));
+                turn.state().nodeTable().switchesAbove(node),
+                known == null ? null : known.status().bootId());
     }
 
     private static @Nullable Instant deadline(Turn turn, Job job, Step step) {

@@ -18,11 +18,19 @@ public sealed interface NodeOrder {
 
     StepKey key();
 
+    /** False for a launch that a reboot has overtaken: the controller is about to take its step for lost. */
+    default boolean holdsIn(String boot) {
+        return !(this instanceof Launch launch)
+                || launch.bootId() == null
+                || launch.bootId().equals(boot);
+    }
+
     /**
      * Start the step's tasks on this node, unless the step is already claimed there. If it has ended, report that again.
      *
      * @param components every job of the heterogeneous job that {@code job} is part of; else empty
      * @param deadline when the step is to be stopped for its time limit, even with no daemon there
+     * @param bootId the boot of the node that the controller knew of
      */
     record Launch(
             String node,
@@ -33,9 +41,10 @@ public sealed interface NodeOrder {
             String clusterName,
             Duration killWait,
             Duration samplingInterval,
-            List<String> switchesAbove)
+            List<String> switchesAbove,
+            @Nullable String bootId)
             implements NodeOrder {
-        /** For a node that no switch has. */
+        /** For a node that no switch has, in whichever boot. */
         public Launch(
                 String node,
                 Job job,
@@ -45,7 +54,7 @@ public sealed interface NodeOrder {
                 String clusterName,
                 Duration killWait,
                 Duration samplingInterval) {
-            this(node, job, step, components, deadline, clusterName, killWait, samplingInterval, List.of());
+            this(node, job, step, components, deadline, clusterName, killWait, samplingInterval, List.of(), null);
         }
 
         @Override

@@ -48,6 +48,7 @@ final class SimulatedAgent implements Docket.Site<SimulatedAgent.Step> {
     }
 
     void deliver(NodeOrder order) {
+        if (!order.holdsIn(machine.bootId())) return;
         docket.carryOut(order, _ -> Bytes.EMPTY, this).ifPresent(reports);
     }
 
