@@ -90,6 +90,8 @@ class StepLayoutTest {
                 Code.OVER_LIMIT,
                 refusal(ANY.withTasks(StepLayout.MAX_TASKS + 1).withOvercommit(true))
                         .code());
+        String crowded = refusal(ANY.withTasks(100_000).withOvercommit(true)).cause();
+        assertEquals("A step may have at most 4096 tasks on a node.", crowded);
     }
 
     @Test
