@@ -91,13 +91,14 @@ public final class Reporting {
         NodeStatus before = node.status();
         boolean rebooted = before.bootId() != null && !inventory.bootId().equals(before.bootId());
         turn.emit(new Event.ContactChanged(name, Contact.of(Contact.Reach.RESPONDING)));
+        // First, since an Epilog that the inventory leads to is for this boot.
+        if (!inventory.bootId().equals(before.bootId()))
+            turn.emit(new Event.NodeChanged(before.withBootId(inventory.bootId())));
         Set<StepKey> stale = Reconciling.inventory(turn, name, rebooted, inventory.live(), ended);
 
         // Read again, since a failed Epilog among its reports has drained it.
-        NodeStatus status = Objects.requireNonNull(turn.cluster().node(name))
-                .status()
-                .withBootId(inventory.bootId())
-                .withHardware(hardware);
+        NodeStatus status =
+                Objects.requireNonNull(turn.cluster().node(name)).status().withHardware(hardware);
         if (returnsToService(turn, node, rebooted)) status = status.withOutage(null);
         String drainReason = node.config().drainReason();
         boolean futureHasCome = hardware != null && node.config().presence() == NodeConfig.Presence.FUTURE;
