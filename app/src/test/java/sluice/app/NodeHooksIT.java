@@ -119,7 +119,7 @@ class NodeHooksIT {
     @Test
     void aUsersLongTextFailsNoHookAndSoDrainsNoNode() {
         assertEquals("COMPLETED", cluster.output("""
-                printf '#!/bin/sh\\n#SBATCH --comment=%0200000d\\n' 0 | sbatch -Q -J wordy -w n2
+                printf '#!/bin/sh\\n#SBATCH --comment=%s\\n' "$(printf '€%.0s' {1..60000})" | sbatch -Q -J wordy -w n2
                 eventually prints COMPLETED sacct -nPX --name wordy -o state
                 sinfo -hR -n n2
                 sacct -nPX --name wordy -o state
