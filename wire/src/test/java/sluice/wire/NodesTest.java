@@ -74,6 +74,7 @@ class NodesTest extends OnASite {
 
     @Test
     void afterAnOutageTheInventoryGoesFirstAndStandsInForEndsAndOrders() {
+        site.asksForInventories = false;
         Uplink uplink = site.compute(agent);
         var first = assertInstanceOf(NodeReport.Inventory.class, next(site.reports));
         assertEquals(NodeConfig.local("detected", 2, 100).withName("n1"), first.hardware());

@@ -50,6 +50,8 @@ final class Site implements ControllerSide, AutoCloseable {
     final BlockingQueue<NodeReport> reports = new LinkedBlockingQueue<>();
     final BlockingQueue<String> losses = new LinkedBlockingQueue<>();
     final Set<String> responding = ConcurrentHashMap.newKeySet();
+    /** A heartbeat that crosses a node's inventory has it sent twice. Off, for a test that counts reports. */
+    volatile boolean asksForInventories = true;
 
     /** What the cluster's methods do for members, by name. */
     final Map<String, Function<Call, Object>> methods = new ConcurrentHashMap<>();
@@ -200,7 +202,7 @@ final class Site implements ControllerSide, AutoCloseable {
 
     @Override
     public boolean heard(String member) {
-        return responding.contains(member);
+        return !asksForInventories || responding.contains(member);
     }
 
     @Override
