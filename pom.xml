@@ -20,6 +20,10 @@
     <module>node</module>
     <module>cli</module>
     <module>sim</module>
+    <module>web</module>
+    <module>client</module>
+    <module>fabric</module>
+    <module>messaging</module>
     <module>app</module>
   </modules>
 

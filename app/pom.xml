@@ -36,6 +36,26 @@
       <artifactId>sluice-sim</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>sluice</groupId>
+      <artifactId>sluice-web</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sluice</groupId>
+      <artifactId>sluice-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sluice</groupId>
+      <artifactId>sluice-fabric</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sluice</groupId>
+      <artifactId>sluice-messaging</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -81,6 +101,12 @@
           <groupId>com.tngtech.archunit</groupId>
           <artifactId>archunit</artifactId>
           <version>1.5.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <version>4.53.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

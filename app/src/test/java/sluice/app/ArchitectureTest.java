@@ -29,7 +29,14 @@ class ArchitectureTest {
             Map.entry("node", Set.of("model", "api", "pmi")),
             Map.entry("cli", Set.of("model", "api")),
             Map.entry("sim", Set.of("model", "api", "core", "store", "controller", "node")),
-            Map.entry("app", Set.of("model", "api", "store", "controller", "wire", "pmi", "node", "cli", "sim")));
+            Map.entry("web", Set.of("model", "api")),
+            Map.entry("client", Set.of()),
+            Map.entry("fabric", Set.of("model", "api")),
+            Map.entry("messaging", Set.of("pmi")),
+            Map.entry(
+                    "app",
+                    Set.copyOf(
+                            Text.split("model api store controller wire pmi node cli sim web fabric messaging", ' '))));
 
     private static final Pattern IMPURE_TYPE = Pattern.compile("java\\.(io|net|nio\\.(file|channels)|sql|lang\\.foreign"
             + "|util\\.(concurrent|logging|random))\\..*|java\\.lang\\.(Thread|Process|Runtime$|System\\$Logger).*"
