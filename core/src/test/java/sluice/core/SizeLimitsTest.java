@@ -19,7 +19,9 @@ import sluice.model.account.AccountRecords;
 import sluice.model.account.Association;
 import sluice.model.account.Integrity;
 import sluice.model.blob.Blob;
+import sluice.model.command.Action;
 import sluice.model.command.Command;
+import sluice.model.dependency.Dependency;
 import sluice.model.event.Entry;
 import sluice.model.event.SavedState;
 import sluice.model.refusal.Code;
@@ -27,6 +29,7 @@ import sluice.model.refusal.Refused;
 import sluice.model.reservation.Audience;
 import sluice.model.reservation.Reservation;
 import sluice.model.text.Bytes;
+import sluice.model.user.Caller;
 
 class SizeLimitsTest {
     private final Office office = new Office();
@@ -38,6 +41,23 @@ class SizeLimitsTest {
         assertOver(
                 "environment",
                 () -> office.story.execute(Story.ADA, new Command.Submit(List.of(), null, large, false)));
+    }
+
+    @Test
+    void aFloodLeavesTheEndOfTheQueueToOthers() {
+        var story = new Story(Story.CONFIG.withMaxJobCount(20));
+        for (int i = 0; i < 18; i++) submit(story, Story.ADA);
+        assertOver("you have 18", () -> submit(story, Story.ADA));
+        submit(story, Story.BOB);
+        submit(story, Story.ROOT);
+        assertOver("MaxJobCount is 20", () -> submit(story, Story.ROOT));
+        story.control(Story.BOB, "19", new Action.Cancel(false));
+        submit(story, Story.BOB);
+    }
+
+    private static void submit(Story story, Caller caller) {
+        var held = new Command.Component(Story.spec(Story.wholeNodes(1)), null, Dependency.NONE, true);
+        story.execute(caller, new Command.Submit(List.of(held), null, null, false));
     }
 
     @Test

@@ -78,6 +78,7 @@ final class ShowCluster {
         values.put("Licenses", listOrNull(config.licences()));
         values.put("MailProg", Objects.toString(config.mailProgram(), "(null)"));
         values.put("MaxArraySize", Integer.toString(config.maxArraySize()));
+        values.put("MaxJobCount", Integer.toString(config.maxJobCount()));
         values.put("MinJobAge", config.minJobAge().toSeconds() + " sec");
         values.put(
                 "OverTimeLimit",

@@ -93,6 +93,14 @@ public final class Ledger {
         return tenancies.stream();
     }
 
+    /** The live records that a user owns. It goes through every payer. */
+    public int recordsOf(String user) {
+        return lines.entries()
+                .filter(line -> line.getKey().user().equals(user))
+                .mapToInt(line -> line.getValue().records())
+                .sum();
+    }
+
     /** Those of all live jobs, with repeats. */
     public Stream<Terms> liveTerms() {
         return lines.entries().flatMap(line -> line.getValue().terms().stream());

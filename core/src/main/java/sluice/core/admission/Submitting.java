@@ -121,6 +121,7 @@ public final class Submitting {
                     .build();
             jobs.add(Admission.admit(turn, job, warnings));
         }
+        QueueRoom.check(caller, jobs.size(), turn.cluster());
         Entitlement.checkCount(jobs, turn.cluster().ledger());
         return jobs;
     }

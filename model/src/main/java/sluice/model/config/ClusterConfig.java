@@ -24,6 +24,7 @@ import sluice.model.step.Mpi;
  * @param purgeJobAfter how long history keeps a job that has ended; null for ever
  * @param overTimeLimit how long a job may outlive its limit; the duration of {@link TimeLimit#UNLIMITED} for ever
  * @param maxArraySize one more than the largest array index
+ * @param maxJobCount how many records of jobs may wait or run
  * @param settings every cluster-wide key as the file gave it, by its usual spelling
  */
 @RecordBuilder
@@ -42,6 +43,7 @@ public record ClusterConfig(
         @Nullable Duration purgeJobAfter,
         Duration overTimeLimit,
         int maxArraySize,
+        int maxJobCount,
         int firstJobId,
         boolean requeueByDefault,
         boolean killInvalidDependencies,
@@ -79,6 +81,7 @@ public record ClusterConfig(
             .minJobAge(Duration.ofMinutes(5))
             .overTimeLimit(Duration.ZERO)
             .maxArraySize(1_000_001)
+            .maxJobCount(2_000_000)
             .firstJobId(1)
             .requeueByDefault(true)
             .samplingInterval(Duration.ofSeconds(30))

@@ -51,6 +51,7 @@ final class ClusterKeys {
             .honour("Licenses", (c, v) -> c.withLicences(Licence.parseList(v.replace('*', ':'))))
             .honour("MailProg", (c, v) -> c.withMailProgram(v.isEmpty() ? null : v))
             .honour("MaxArraySize", (c, v) -> c.withMaxArraySize(Values.number(v, 0, ArraySpec.MAX_INDEX + 1)))
+            .honour("MaxJobCount", (c, v) -> c.withMaxJobCount(Values.number(v, 1, Integer.MAX_VALUE)))
             .honour("MaxMemPerCPU", (c, v) -> c.withMaxMemory(Values.memory(c.maxMemory(), Scope.CPU, v)))
             .honour("MaxMemPerNode", (c, v) -> c.withMaxMemory(Values.memory(c.maxMemory(), Scope.NODE, v)))
             .honour("PurgeJobAfter", (c, v) -> c.withPurgeJobAfter(JobKeys.retention(v)))
@@ -95,7 +96,7 @@ final class ClusterKeys {
                     HeartbeatInterval HttpParserType JobAcctFrequency JobAcctGatherType JobAcctLogFile JobAcctType
                     JobCheckpointDir JobCompHost JobCompParams JobCompPass JobCompPort JobCompUser
                     JobCredentialPrivateKey JobCredentialPublicCertificate KeepAliveTime KillTree LaunchType
-                    LicenseParameters LogTimeFormat MaxDBDMsgs MaxJobCount MaxJobId MaxNodeCount MaxStepCount
+                    LicenseParameters LogTimeFormat MaxDBDMsgs MaxJobId MaxNodeCount MaxStepCount
                     MaxTasksPerNode MCSParameters MessageTimeout MpichGmDirectSupport MpiParams MsgAggregationParams
                     PluginDir PrEpParameters PriorityParameters PrioritySiteFactorParameters ProctrackType RoutePlugin
                     SbcastParameters SchedulerAuth SchedulerPort SchedulerRootFilter SlurmctldAddr SlurmctldDebug
