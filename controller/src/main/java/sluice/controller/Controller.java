@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
 import sluice.api.Nodes;
+import sluice.api.RequestIds;
 import sluice.api.Users;
 import sluice.controller.hooks.ControllerHooks;
 import sluice.controller.mail.Mailer;
@@ -261,7 +262,7 @@ public final class Controller implements AutoCloseable {
         for (Attendance.Overdue overdue : attendance.sweep(clock.instant(), nodeWatch.extraGrace())) {
             LOG.log(System.Logger.Level.INFO, "Abandoning " + overdue.work() + ", whose srun or salloc has gone");
             try {
-                String requestId = "%012x/%s".formatted(clock.millis(), overdue.work());
+                String requestId = RequestIds.named(clock.instant(), "/" + overdue.work());
                 loop.call(
                         requestId, overdue.owner(), new Command.Control(List.of(overdue.work()), new Action.Abandon()));
             } catch (Refused | ClusterStopping failure) {

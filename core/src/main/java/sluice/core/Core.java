@@ -136,9 +136,9 @@ public final class Core {
             Unreachable.settle(turn);
             Reconfiguring.releaseRetired(turn);
             Dependencies.settle(turn);
-            turns.catchUp(turn);
+            turns.catchUp(turn); // Suspended jobs get freed CPUs before new ones do.
             scheduler.schedule(turn);
-            turns.catchUp(turn);
+            turns.catchUp(turn); // The pass may have suspended others, whose slice begins now.
             powering.advance(turn);
         });
     }
@@ -146,12 +146,12 @@ public final class Core {
     /** When {@link #advance} next has something to do; null if only an input can change that. */
     public @Nullable Instant nextDue() {
         Alarms.Alarm alarm = state.alarms().next();
-        return earlier(
-                earlier(
-                        earlier(
-                                earlier(scheduler.nextDue(state), powering.nextDue(state)),
-                                earlier(reservations.nextDue(), turns.nextDue())),
-                        alarm == null ? null : alarm.at()),
+        return earliest(
+                scheduler.nextDue(state),
+                powering.nextDue(state),
+                reservations.nextDue(),
+                turns.nextDue(),
+                alarm == null ? null : alarm.at(),
                 UsageClock.nextDue(state.snapshot()));
     }
 
@@ -164,8 +164,10 @@ public final class Core {
         return new View(state.snapshot(), state.ready().ranks());
     }
 
-    private static @Nullable Instant earlier(@Nullable Instant one, @Nullable Instant other) {
-        return one == null || (other != null && other.isBefore(one)) ? other : one;
+    private static @Nullable Instant earliest(@Nullable Instant... moments) {
+        Instant first = null;
+        for (Instant moment : moments) if (first == null || (moment != null && moment.isBefore(first))) first = moment;
+        return first;
     }
 
     private Decision turn(Instant now, Consumer<Turn> rules) {

@@ -6,8 +6,9 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.time.Instant;
 import java.util.Optional;
-import java.util.UUID;
+import sluice.api.RequestIds;
 import sluice.controller.Controller;
 import sluice.model.command.Command;
 import sluice.model.refusal.Refused;
@@ -29,8 +30,7 @@ final class Hangup {
     }
 
     private static void reconfigure(Controller controller) {
-        // Request ids begin with the time, by which the store drops old ones.
-        String invocation = "%012x%s".formatted(System.currentTimeMillis(), UUID.randomUUID());
+        String invocation = RequestIds.fresh(Instant.now());
         try {
             controller.session(LocalCluster.DAEMON, invocation).execute("hangup", Command.Reconfigure.FROM_FILES);
         } catch (Refused refused) {

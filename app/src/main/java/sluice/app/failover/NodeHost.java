@@ -5,19 +5,20 @@ import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
+import sluice.api.RequestIds;
 import sluice.app.daemon.ConfigurationSource;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
@@ -93,8 +94,7 @@ final class NodeHost implements AutoCloseable {
         String complaint = "";
         for (long round = 0; Files.exists(home.folder()); round++) {
             try {
-                Cluster cluster = uplink.session(
-                        owner, "%012x%s".formatted(System.currentTimeMillis(), UUID.randomUUID()), () -> false);
+                Cluster cluster = uplink.session(owner, RequestIds.fresh(Instant.now()), () -> false);
                 ClusterConfig config = cluster.config();
                 if (config != offeredFor || round % ROUNDS_AN_OFFER == 0) {
                     hostings = cluster.execute(

@@ -46,6 +46,15 @@ public final class JobWatch implements AutoCloseable {
         context.terminal().flush();
     }
 
+    /** Reads operands that are lists of what {@link #known} reads. */
+    public static List<JobRef> allKnown(Cluster cluster, List<String> operands) {
+        return operands.stream()
+                .flatMap(list -> JobRef.splitList(list).stream())
+                .map(text -> known(cluster, text))
+                .distinct()
+                .toList();
+    }
+
     /** Reads an operand, which names a job or some of its tasks. */
     public static JobRef known(Cluster cluster, String text) {
         JobRef ref = JobRef.parse(text);

@@ -35,12 +35,8 @@ public final class Wait implements UserCommand {
 
     @Override
     public int run(Context context) {
-        List<JobRef> refs = OPTIONS.parse(context.invocation(), context, OptionTable.Operands.ANYWHERE).stream()
-                .skip(1)
-                .flatMap(list -> JobRef.splitList(list).stream())
-                .map(text -> JobWatch.known(context.cluster(), text))
-                .distinct()
-                .toList();
+        List<String> words = OPTIONS.parse(context.invocation(), context, OptionTable.Operands.ANYWHERE);
+        List<JobRef> refs = JobWatch.allKnown(context.cluster(), words.subList(1, words.size()));
         if (refs.isEmpty()) throw Exit.error(1, "No job was named. Give ids, as in `sluice wait 12 13`.");
         var watch = new JobWatch(context);
         while (true) {

@@ -35,11 +35,8 @@ public final class Why implements UserCommand {
 
     @Override
     public int run(Context context) {
-        List<JobRef> refs = OPTIONS.parse(context.invocation(), context, OptionTable.Operands.ANYWHERE).stream()
-                .skip(1)
-                .flatMap(list -> JobRef.splitList(list).stream())
-                .map(text -> JobWatch.known(context.cluster(), text))
-                .toList();
+        List<String> words = OPTIONS.parse(context.invocation(), context, OptionTable.Operands.ANYWHERE);
+        List<JobRef> refs = JobWatch.allKnown(context.cluster(), words.subList(1, words.size()));
         if (refs.isEmpty()) throw Exit.error(1, "Name a job, as in `sluice why 12`. `squeue --me` lists yours.");
         var paragraphs = new ArrayList<String>();
         for (JobRef ref : refs) {

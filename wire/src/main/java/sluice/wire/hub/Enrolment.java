@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Objects;
-import java.util.UUID;
 import sluice.api.Cluster;
+import sluice.api.RequestIds;
 import sluice.model.command.Command;
 import sluice.model.config.Liveness;
 import sluice.model.node.Member;
@@ -34,8 +34,7 @@ final class Enrolment {
                     "The token is for compute nodes only.",
                     "A login node needs one from `sluice token` without that limit.");
         }
-        // Request ids begin with the time, by which the store drops old ones.
-        Cluster cluster = controller.ownSession("%012x%s".formatted(clock.millis(), UUID.randomUUID()));
+        Cluster cluster = controller.ownSession(RequestIds.fresh(clock.instant()));
         roster.seat(wish.name()).ifPresent(seat -> {
             if (seat.member.revoked()) checkNotRevokedSince(terms.issued(), seat.member, cluster);
             else if (!seat.member.fingerprint().equals(fingerprint)) checkGone(seat, terms.issued(), cluster);
