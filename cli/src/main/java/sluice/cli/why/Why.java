@@ -1,27 +1,29 @@
 package sluice.cli.why;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import sluice.api.Accounting;
-import sluice.api.Cluster;
 import sluice.api.JobView;
+import sluice.api.why.Explainer;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.UserCommand;
 import sluice.cli.follow.JobWatch;
+import sluice.cli.table.Viewing;
+import sluice.cli.terminal.CallerFileException;
 import sluice.model.job.Job;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobState;
-import sluice.model.job.Phase;
+import sluice.model.size.SizeStyle;
+import sluice.model.text.Text;
 
-/** Explains jobs. It reads only through {@link Cluster}, which has taken out whatever is private to other users. */
+/** Prints what an {@link Explainer} says of jobs. */
 public final class Why implements UserCommand {
-    private static final int MAX_EXPLAINED = 5;
+    private static final int TAIL_BYTES = 2_000;
+    private static final int TAIL_LINES = 8;
 
     private static final OptionTable<Context> OPTIONS = new OptionTable<>("sluice why", """
             sluice why JOB...
@@ -38,24 +40,21 @@ public final class Why implements UserCommand {
         List<String> words = OPTIONS.parse(context.invocation(), context, OptionTable.Operands.ANYWHERE);
         List<JobRef> refs = JobWatch.allKnown(context.cluster(), words.subList(1, words.size()));
         if (refs.isEmpty()) throw Exit.error(1, "Name a job, as in `sluice why 12`. `squeue --me` lists yours.");
+        Viewing viewing = Viewing.of(context, SizeStyle.EXACT, true);
+        var explainer = new Explainer(
+                context.cluster(),
+                viewing.now(),
+                viewing.times(),
+                viewing.taskListLength(),
+                path -> lastLines(context, path));
         var paragraphs = new ArrayList<String>();
         for (JobRef ref : refs) {
             List<JobView> records = context.cluster().find(List.of(ref));
             if (records.size() > 1 && records.getFirst().job().array() != null) paragraphs.add(tally(ref, records));
-            oneOfEachKind(records).forEach(view -> paragraphs.add(explain(context, view)));
+            paragraphs.addAll(explainer.explain(records));
         }
         context.terminal().out(String.join("\n", paragraphs));
         return 0;
-    }
-
-    private static String explain(Context context, JobView view) {
-        var account = new Telling(context, view);
-        switch (view.job().phase()) {
-            case Phase.Pending _ -> new Waiting(account).tell();
-            case Phase.Running _, Phase.Suspended _, Phase.Stopping _ -> new UnderWay(account).tell();
-            case Phase.Ended _ -> new Postmortem(account).tell();
-        }
-        return account.text();
     }
 
     private static String tally(JobRef ref, List<JobView> records) {
@@ -69,18 +68,18 @@ public final class Why implements UserCommand {
                 + ".\n";
     }
 
-    /** Of an array, the first task that waits or has failed in each way; the others only if there is none. */
-    private static List<JobView> oneOfEachKind(List<JobView> records) {
-        if (records.isEmpty() || records.getFirst().job().array() == null) return records;
-        var kinds = new LinkedHashMap<List<Object>, JobView>();
-        for (JobView view : records) {
-            Job job = view.job();
-            if (job.state() == JobState.COMPLETED || job.state() == JobState.RUNNING) continue;
-            kinds.putIfAbsent(List.of(job.state(), view.reason(), Accounting.exit(job)), view);
+    /** The caller reads the file, so nobody sees what they could not open themselves. */
+    private static List<String> lastLines(Context context, String path) {
+        try {
+            long size = context.terminal().stat(path).sizeBytes();
+            if (size == 0) return List.of();
+            long from = Math.max(0, size - TAIL_BYTES);
+            List<String> lines = Text.decode(context.terminal().readFile(path, from, TAIL_BYTES))
+                    .lines()
+                    .toList();
+            return lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size());
+        } catch (CallerFileException _) {
+            return List.of(); // Its output is only a hint, and may have been moved since.
         }
-        return (kinds.isEmpty()
-                        ? records.stream().limit(1)
-                        : kinds.values().stream().limit(MAX_EXPLAINED))
-                .toList();
     }
 }

@@ -1,38 +1,36 @@
-package sluice.cli.why;
+package sluice.api.why;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.JobView;
-import sluice.cli.command.Context;
-import sluice.cli.table.Viewing;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.resource.Totals;
-import sluice.model.size.SizeStyle;
 import sluice.model.size.Sizes;
 
 /** The lines about one job as they are gathered, and the phrases that they have in common. */
 final class Telling {
     private static final int MAX_LISTED = 5;
 
-    final Context context;
+    final Explainer reader;
     final Cluster cluster;
     final JobView view;
     final Job job;
-    final Viewing viewing;
+    final Instant now;
     private final StringBuilder text = new StringBuilder();
 
-    Telling(Context context, JobView view) {
-        this.context = context;
+    Telling(Explainer reader, JobView view) {
+        this.reader = reader;
         this.view = view;
-        cluster = context.cluster();
+        cluster = reader.cluster();
         job = view.job();
-        viewing = Viewing.of(context, SizeStyle.EXACT, true);
+        now = reader.now();
     }
 
     /** Whether the caller may see what is private to the job's owner. */
@@ -41,7 +39,7 @@ final class Telling {
     }
 
     String id() {
-        return job.displayId(viewing.taskListLength());
+        return job.displayId(reader.taskListLength());
     }
 
     /** How a command names this record, without brackets that a shell would read. */
@@ -59,10 +57,14 @@ final class Telling {
         if (items.size() > MAX_LISTED) say("  and " + (items.size() - MAX_LISTED) + " more");
     }
 
+    String time(@Nullable Instant moment) {
+        return moment == null ? "" : reader.times().format(moment, now);
+    }
+
     /** Such as {@code 2030-01-31T16:00:00 (in 12:30)}. */
     String when(Instant moment) {
-        Duration ahead = Duration.between(viewing.now(), moment);
-        return viewing.time(moment, "") + (ahead.toSeconds() > 0 ? " (in " + span(ahead) + ")" : "");
+        Duration ahead = Duration.between(now, moment);
+        return time(moment) + (ahead.toSeconds() > 0 ? " (in " + span(ahead) + ")" : "");
     }
 
     /** Such as {@code job 7 of ada, running on n1 until ...}; the id alone if the caller may not see it. */
@@ -72,7 +74,7 @@ final class Telling {
 
     String other(JobView other) {
         Job it = other.job();
-        String who = "job " + it.displayId(viewing.taskListLength())
+        String who = "job " + it.displayId(reader.taskListLength())
                 + (it.owner().uid() == cluster.caller().user().uid()
                         ? ""
                         : " of " + it.owner().name());

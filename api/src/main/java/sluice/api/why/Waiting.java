@@ -1,4 +1,4 @@
-package sluice.cli.why;
+package sluice.api.why;
 
 import java.time.Instant;
 import java.util.Collections;
@@ -122,7 +122,7 @@ final class Waiting {
     }
 
     private void partition(String name) {
-        Partition partition = out.viewing.config().partitions().stream()
+        Partition partition = out.cluster.config().partitions().stream()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
                 .orElse(null);
@@ -200,9 +200,9 @@ final class Waiting {
         if (!visible.stream().map(Reservation::name).toList().containsAll(diagnosis.reservations()))
             out.say("A reservation for other users has some of what it needs.");
         for (Reservation each : visible) {
-            Reservation.Span span = each.span(out.viewing.now());
+            Reservation.Span span = each.span(out.now);
             if (each.name().equals(job.spec().labels().reservation())
-                    && span.from().isAfter(out.viewing.now())) {
+                    && span.from().isAfter(out.now)) {
                 out.say("Its reservation, " + each.name() + ", begins at " + out.when(span.from()) + ".");
             } else if (diagnosis.reservations().contains(each.name())) {
                 out.say("Reservation %s has %s%s from %s until %s."

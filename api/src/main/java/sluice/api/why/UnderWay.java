@@ -1,4 +1,4 @@
-package sluice.cli.why;
+package sluice.api.why;
 
 import java.time.Instant;
 import java.util.Collections;

@@ -1,11 +1,10 @@
-package sluice.cli.why;
+package sluice.api.why;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import sluice.api.JobRecord;
-import sluice.cli.terminal.CallerFileException;
 import sluice.model.hostlist.HostList;
 import sluice.model.job.ArrayPart;
 import sluice.model.job.Ending;
@@ -20,13 +19,10 @@ import sluice.model.query.HistoryFilter;
 import sluice.model.signal.Signals;
 import sluice.model.size.Sizes;
 import sluice.model.step.Step;
-import sluice.model.text.Text;
 import sluice.model.user.User;
 
 /** Explains how a job ended. Causes and output can hold paths and commands, so only its owner and administrators get them. */
 final class Postmortem {
-    private static final int TAIL_BYTES = 2_000;
-    private static final int TAIL_LINES = 8;
     private static final int SIGNALLED = 128;
     private static final int MAX_SIGNAL = 64;
     private static final long MIB = 1 << 20;
@@ -47,7 +43,7 @@ final class Postmortem {
             out.say("It ran on %s for %s, until %s."
                     .formatted(
                             HostList.foldSorted(job.nodes()),
-                            Telling.span(job.elapsed(out.viewing.now())),
+                            Telling.span(job.elapsed(out.now)),
                             out.when(Objects.requireNonNull(job.ending()).at())));
         }
         if (job.restarts() > 0) tellEarlierAttempt();
@@ -106,7 +102,7 @@ final class Postmortem {
             case PREEMPTED -> "was preempted" + (notice == null ? "" : " by job " + notice.by()) + " (PREEMPTED)";
             case DEADLINE ->
                 "could no longer end by its deadline, "
-                        + out.viewing.time(ended.spec().timing().deadline(), "") + " (DEADLINE)";
+                        + out.time(ended.spec().timing().deadline()) + " (DEADLINE)";
             case REQUEUED -> "was requeued";
             default -> "ended as " + ending.state();
         };
@@ -153,22 +149,12 @@ final class Postmortem {
                 + ". Ask for more with --mem.");
     }
 
-    /** The caller reads the file, so nobody sees what they could not open themselves. */
     private void tail() {
         Work.Batch batch = job.batch();
         if (batch == null) return;
         String path = job.batchFile(Objects.requireNonNullElse(batch.error(), batch.output()));
-        try {
-            long size = out.context.terminal().stat(path).sizeBytes();
-            if (size == 0) return;
-            long from = Math.max(0, size - TAIL_BYTES);
-            List<String> lines = Text.decode(out.context.terminal().readFile(path, from, TAIL_BYTES))
-                    .lines()
-                    .toList();
-            out.say("The end of " + path + ":");
-            lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()).forEach(line -> out.say("  " + line));
-        } catch (CallerFileException _) {
-            // Its output is only a hint, and may have been moved since.
-        }
+        List<String> lines = out.reader.lastLines().apply(path);
+        if (!lines.isEmpty()) out.say("The end of " + path + ":");
+        lines.forEach(line -> out.say("  " + line));
     }
 }
