@@ -21,8 +21,8 @@ public final class Completion implements UserCommand {
             Prints bash completion for every command. To use it: eval "$(sluice completion)\"""";
 
     /** The verbs that the launcher serves itself, since they work without a daemon. */
-    private static final List<String> LAUNCHER_VERBS =
-            List.of("up", "join", "token", "leave", "down", "status", "doctor", "simulate", "env", "help", "version");
+    private static final List<String> LAUNCHER_VERBS = List.of(
+            "up", "join", "token", "leave", "down", "status", "doctor", "simulate", "fabric", "env", "help", "version");
 
     private static final String VERB_PREFIX = "sluice ";
 
