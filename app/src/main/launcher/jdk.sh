@@ -11,11 +11,11 @@ is_new_enough() {
   return 1
 }
 
-# find_jdk PROGRAM [PREFERRED_FOLDER]: sets JAVA_HOME, or says what to install. PROGRAM is java or javac.
+# find_jdk PROGRAM [PREFERRED_FOLDER]: sets JAVA_HOME, or says what to install. A package's own runtime comes first.
 find_jdk() {
   local folder on_path
-  for folder in "${2:-}" "${JAVA_HOME:-}" on-path /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
-    ~/.sdkman/candidates/java/* ~/.jdks/* "${CONDA_PREFIX:-/opt/conda}/lib/jvm"; do
+  for folder in "${BASH_SOURCE[0]%/*/*}/runtime" "${2:-}" "${JAVA_HOME:-}" on-path /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* \
+    /opt/java/* /opt/*jdk* ~/.sdkman/candidates/java/* ~/.jdks/* "${CONDA_PREFIX:-/opt/conda}/lib/jvm"; do
     if [[ $folder == on-path ]]; then
       on_path=$(command -v "$1") || continue
       folder=$(readlink -f "$on_path")
