@@ -1,0 +1,26 @@
+package sluice.fabric.mad;
+
+import java.time.Duration;
+
+/**
+ * How hard a channel presses the fabric.
+ *
+ * @param window how many requests may await an answer at once. Switches drop management packets that they have no room for
+ * @param timeout how long one attempt is given
+ * @param maxTimeouts a request fails after so many attempts have run out of time
+ * @param maxAttempts or after so many in all. A loss that is reported at once costs no time, so many more of those are borne
+ */
+public record Pacing(int window, Duration timeout, int maxTimeouts, int maxAttempts) {
+    public static final int MAX_WINDOW = 128;
+    public static final Pacing DEFAULT = new Pacing(16, Duration.ofMillis(250), 8, 128);
+
+    public Pacing {
+        if (window < 1 || window > MAX_WINDOW || maxAttempts > Transactions.MAX_ATTEMPTS) {
+            throw new IllegalArgumentException("a window of " + window + " with " + maxAttempts + " attempts");
+        }
+    }
+
+    public Pacing withWindow(int window) {
+        return new Pacing(window, timeout, maxTimeouts, maxAttempts);
+    }
+}

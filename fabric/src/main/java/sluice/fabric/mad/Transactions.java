@@ -1,0 +1,126 @@
+package sluice.fabric.mad;
+
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transaction manager: it numbers requests, matches answers to them, and repeats those that go unanswered. It has no thread, clock
+ * or lock, and completes no future: the caller does that, once it holds no lock either.
+ *
+ * <p>The kernel keeps the upper half of a transaction id for itself, and refuses an id that is still in flight. So the lower half is
+ * the request's number followed by that of the attempt, and a late answer to any attempt counts.
+ */
+final class Transactions {
+    static final int MAX_ATTEMPTS = 255;
+
+    private static final System.Logger LOG = System.getLogger(Transactions.class.getName());
+    private static final int ATTEMPT_BITS = 8;
+    private static final int NUMBER_MASK = 0xFF_FFFF;
+
+    private final Pacing pacing;
+    private final long timeoutNanos;
+    private final SendQueue queue;
+    private final Map<Integer, Transaction> inFlight = new HashMap<>();
+    private final List<Transaction> failed = new ArrayList<>();
+    private int lastNumber;
+
+    Transactions(Pacing pacing, SendQueue queue) {
+        this.pacing = pacing;
+        this.timeoutNanos = pacing.timeout().toNanos();
+        this.queue = queue;
+    }
+
+    /** The next attempt that the window allows. */
+    @Nullable
+    Packet nextAttempt(long nowNanos) {
+        Transaction next = queue.nextRequest();
+        if (next == null) return null;
+        if (next.attempts == 0) {
+            lastNumber = (lastNumber + 1) & NUMBER_MASK;
+            next.number = lastNumber;
+            inFlight.put(next.number, next);
+        }
+        next.attempts++;
+        next.awaited = true;
+        next.sentNanos = nowNanos;
+        long id = ((long) next.number << ATTEMPT_BITS) | next.attempts;
+        return new Packet(next.request.address(), next.request.mad().withTransactionId(id));
+    }
+
+    /** The request that a response ends, if any. */
+    @Nullable
+    Transaction answered(Mad response) {
+        Transaction transaction = ownerOf(response);
+        if (transaction == null) return null; // A second answer, to a request that was repeated too soon.
+        if (!transaction.isAnsweredBy(response)) {
+            LOG.log(Level.WARNING, "Ignored a malformed answer (" + response + ").");
+            if (isLatestAttempt(transaction, response)) repeatOrFail(transaction);
+            return null;
+        }
+        // An agent that is busy is given the rest of the timeout before it is asked again.
+        if ((response.status() & Mad.STATUS_BUSY) != 0) return null;
+        end(transaction);
+        return transaction;
+    }
+
+    /** The transport has given up on something that we sent. */
+    void returned(Mad sent, long nowNanos) {
+        Transaction transaction = sent.isResponse() ? null : ownerOf(sent);
+        if (transaction == null || !isLatestAttempt(transaction, sent)) return;
+        if (nowNanos - transaction.sentNanos >= timeoutNanos * 9 / 10) transaction.timeouts++;
+        repeatOrFail(transaction);
+    }
+
+    void expire(long nowNanos) {
+        for (Transaction transaction : List.copyOf(inFlight.values())) {
+            if (transaction.awaited && nowNanos - transaction.sentNanos >= timeoutNanos) {
+                transaction.timeouts++;
+                repeatOrFail(transaction);
+            }
+        }
+    }
+
+    /** The requests that have used up their attempts since the last call. */
+    List<Transaction> takeFailed() {
+        if (failed.isEmpty()) return List.of();
+        List<Transaction> taken = List.copyOf(failed);
+        failed.clear();
+        return taken;
+    }
+
+    /** Forgets every request, sent or not, and gives them back. */
+    List<Transaction> drain() {
+        var all = new ArrayList<>(inFlight.values());
+        all.addAll(takeFailed());
+        all.addAll(queue.drain());
+        inFlight.clear();
+        return all;
+    }
+
+    private @Nullable Transaction ownerOf(Mad mad) {
+        return inFlight.get((int) (mad.transactionId() >> ATTEMPT_BITS) & NUMBER_MASK);
+    }
+
+    private static boolean isLatestAttempt(Transaction transaction, Mad mad) {
+        return transaction.awaited && (mad.transactionId() & MAX_ATTEMPTS) == transaction.attempts;
+    }
+
+    private void repeatOrFail(Transaction transaction) {
+        transaction.awaited = false;
+        if (transaction.timeouts < pacing.maxTimeouts() && transaction.attempts < pacing.maxAttempts()) {
+            queue.repeat(transaction);
+        } else {
+            end(transaction);
+            failed.add(transaction);
+        }
+    }
+
+    private void end(Transaction transaction) {
+        inFlight.remove(transaction.number);
+        queue.release(transaction);
+    }
+}
