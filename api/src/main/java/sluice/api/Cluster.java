@@ -121,6 +121,15 @@ public interface Cluster {
      */
     Registration watchInLine(JobId job, Object need, Runnable onChange);
 
+    /** The number of the latest change to a job or a node. Reads that follow show at least that much. It never falls. */
+    long lastChange();
+
+    /** Some of the changes that follow this number, in order. Go on from the page's end until that no longer moves. */
+    ChangePage changes(long after);
+
+    /** Calls {@code onChange}, which must not block, whenever {@link #lastChange} has risen. Subscribe first, then read. */
+    Registration watchChanges(Runnable onChange);
+
     /**
      * Says that the command behind an attended job, or a step, is alive. What nobody has attended for 30 s is abandoned,
      * which gives a command the time to come back after a restart.

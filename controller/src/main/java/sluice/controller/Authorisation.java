@@ -21,7 +21,8 @@ final class Authorisation {
         if (concernsOnly(visitor.ownMachine(), command)) return visitor.caller();
         Caller caller = visitor.vouchedFor();
         boolean allowed = switch (command) {
-            case Command.Submit _, Command.Foresee _, Command.Control _, Command.StartSteps _ -> true;
+            case Command.Submit _, Command.SubmitGraph _, Command.Foresee _, Command.Control _, Command.StartSteps _ ->
+                true;
             case Command.Enrol _,
                     Command.Host _,
                     Command.Revoke _,

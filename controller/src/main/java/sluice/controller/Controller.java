@@ -86,6 +86,8 @@ public final class Controller implements AutoCloseable {
 
         var writer = new Writer(config, journal, this::committed, WriterLoop.now(clock));
         writer.timeWith(activity);
+        var feed = new Feed(history, writer.lastChange());
+        writer.announceTo(feed::publish);
         view = writer.loaded();
         epoch = beginEpoch(view.cluster(), journal);
         startedWith = config;
@@ -100,6 +102,7 @@ public final class Controller implements AutoCloseable {
                 activity,
                 contents,
                 watchers,
+                feed,
                 attendance,
                 rereading,
                 nodes,

@@ -27,6 +27,13 @@ record PartitionAccess(ClusterConfig config, Users users, Caller caller) {
                     submit.components().stream().map(each -> admit(each, owner)).toList();
             return new Command.Submit(admitted, submit.script(), submit.environment(), submit.immediate());
         }
+        if (command instanceof Command.SubmitGraph graph) {
+            return new Command.SubmitGraph(
+                    graph.jobs().stream()
+                            .map(job -> job.withComponent(admit(job.component(), owner)))
+                            .toList(),
+                    graph.contents());
+        }
         if (command instanceof Command.Foresee foresee) return new Command.Foresee(admit(foresee.component(), owner));
         if (command instanceof Command.Control control && control.action() instanceof Action.Update update)
             check(update);

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
 import sluice.model.blob.BlobId;
+import sluice.model.feed.Change;
 import sluice.model.job.Job;
 import sluice.model.job.JobSpec;
 import sluice.model.job.Origin;
@@ -27,6 +28,12 @@ record Privacy(Caller caller, boolean hidesOthers) {
 
     boolean shows(Job job) {
         return !hidesOthers || caller.mayControl(job.owner());
+    }
+
+    boolean shows(Change.OfJob change) {
+        return !hidesOthers
+                || caller.administrator()
+                || change.uid() == caller.user().uid();
     }
 
     List<JobView> of(List<JobView> views) {

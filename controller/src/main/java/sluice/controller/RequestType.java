@@ -26,6 +26,7 @@ enum RequestType {
                 submit.components().stream().anyMatch(each -> each.spec().work() instanceof Work.Batch)
                         ? SUBMIT_BATCH_JOB
                         : RESOURCE_ALLOCATION;
+            case Command.SubmitGraph _ -> SUBMIT_BATCH_JOB;
             case Command.Foresee _ -> JOB_WILL_RUN;
             case Command.StartSteps _ -> JOB_STEP_CREATE;
             case Command.Control control ->

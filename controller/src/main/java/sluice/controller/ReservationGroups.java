@@ -23,6 +23,9 @@ record ReservationGroups(Snapshot cluster, Users users, Caller caller) {
         switch (command) {
             case Command.Submit submit ->
                 submit.components().forEach(each -> check(each.spec().labels().reservation()));
+            case Command.SubmitGraph graph ->
+                graph.jobs()
+                        .forEach(job -> check(job.component().spec().labels().reservation()));
             case Command.Foresee foresee ->
                 check(foresee.component().spec().labels().reservation());
             case Command.Control(var _, Action.Update(JobUpdate update)) -> check(update.reservation());

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import sluice.api.ChangePage;
 import sluice.api.Cluster;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
@@ -29,6 +30,7 @@ import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.Access;
 import sluice.model.config.ClusterConfig;
+import sluice.model.feed.Change;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.node.Member;
@@ -57,6 +59,7 @@ final class Session implements Cluster {
             Activity activity,
             Nodes.Blobs contents,
             Watchers watchers,
+            Feed feed,
             Attendance attendance,
             Rereading rereading,
             Nodes nodes,
@@ -249,6 +252,24 @@ final class Session implements Cluster {
         JobId family = job(job).map(view -> view.job().family()).orElse(job);
         // A line for each user, so that nobody can stand in the way of the owner's sruns.
         return services.watchers().add(family, List.of(visitor.believed().user().uid(), need), onChange);
+    }
+
+    @Override
+    public long lastChange() {
+        return services.feed().last();
+    }
+
+    @Override
+    public ChangePage changes(long after) {
+        Privacy privacy = clearance.privacy();
+        boolean showsNodes = !clearance.hides(Access.Private.NODES);
+        return services.feed()
+                .after(after, change -> change instanceof Change.OfJob job ? privacy.shows(job) : showsNodes);
+    }
+
+    @Override
+    public Registration watchChanges(Runnable onChange) {
+        return services.feed().watch(onChange);
     }
 
     @Override

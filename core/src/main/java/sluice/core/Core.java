@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Charging;
 import sluice.core.accounts.Editing;
 import sluice.core.accounts.UsageClock;
+import sluice.core.admission.GraphSubmitting;
 import sluice.core.admission.Submitting;
 import sluice.core.control.Administering;
 import sluice.core.control.Controlling;
@@ -82,6 +83,7 @@ public final class Core {
         try {
             Reply reply = switch (command) {
                 case Command.Submit submit -> Submitting.submit(turn, caller, submit, past.outcomes());
+                case Command.SubmitGraph graph -> GraphSubmitting.submit(turn, caller, graph, past.outcomes());
                 case Command.Foresee(Command.Component component) ->
                     Submitting.foresee(turn, caller, component, past.outcomes());
                 case Command.Control control -> new Controlling(turn, caller, past).control(control);

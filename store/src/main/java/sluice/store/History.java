@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import sluice.model.blob.BlobId;
+import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.query.HistoryFilter;
@@ -27,6 +28,9 @@ public interface History {
     Optional<Step> step(StepKey key);
 
     Bytes content(BlobId id);
+
+    /** Some of the bulletins that follow this change, in order. The first holds the next change, if that is still kept. */
+    List<Bulletin> bulletinsAfter(long number);
 
     /**
      * Hands over the records that ended before this time, as did the rest of their array or heterogeneous job: some at a

@@ -6,6 +6,7 @@ import java.util.Optional;
 import sluice.model.command.Reply;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
+import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
@@ -20,6 +21,12 @@ public interface Journal {
     SavedState load();
 
     void write(List<Event> events);
+
+    /** The number of the feed's latest change; 0 if there has been none. */
+    long lastChange();
+
+    /** Adds to the feed, of which only the latest changes are kept. */
+    void announce(Bulletin bulletin);
 
     /** Keeps a reply for a retry of its request to find, for a week. */
     void remember(String requestId, Reply reply, Instant now);

@@ -28,6 +28,8 @@ import sluice.model.dependency.Dependency;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.feature.Constraint;
+import sluice.model.feed.Bulletin;
+import sluice.model.feed.Change;
 import sluice.model.job.ArrayPart;
 import sluice.model.job.Ending;
 import sluice.model.job.ExitStatus;
@@ -57,6 +59,7 @@ import sluice.model.text.Bytes;
 import sluice.model.text.Text;
 import sluice.model.user.ProcessLimit;
 import sluice.model.user.User;
+import sluice.store.codec.Codec;
 import sluice.store.sql.Whole;
 import sluice.store.sqlite.SqliteCopies;
 
@@ -116,6 +119,28 @@ public abstract class StoreContract {
         return waiting(id)
                 .withArray(
                         new ArrayPart(new JobId(array), tasks, tasks.size() > 1, 0, new ArrayPart.Shape(9, 1, 9, 1)));
+    }
+
+    @Test
+    void theFeedKeepsItsLatestChangesAndAfterARestoreLeapsOverAllThatItMayHaveLost() {
+        List<Change> one = List.of(new Change.OfNode("n1", true, null, null));
+        var first = new Bulletin(1, NOON, one);
+        store.journal().announce(first);
+        store.journal().commit();
+        assertEquals(List.of(first), store.history().bulletinsAfter(0));
+        var late = new Bulletin(1_000_000, NOON, one);
+        store.journal().announce(late);
+        store.journal().commit();
+        assertEquals(List.of(), store.history().bulletinsAfter(0));
+        assertEquals(List.of(late), store.history().bulletinsAfter(999_999));
+        store.close();
+        try (Whole whole = rewrite()) {
+            whole.breakFeed(NOON);
+            whole.commit(List.of());
+        }
+        store = open();
+        assertEquals(Codec.micros(NOON), store.journal().lastChange());
+        assertEquals(List.of(), store.history().bulletinsAfter(999_999));
     }
 
     protected void commit(Job... jobs) {

@@ -161,6 +161,7 @@ public final class Restore {
         target.replaceWith(backup);
         target.dropNote(Backup.NOTE);
         target.useJobIdsUpTo(nextId - 1);
+        target.breakFeed(Instant.now());
     }
 
     private List<Event> changes(Census census, Backup.Origin origin, boolean onPostgres) throws IOException {

@@ -75,7 +75,7 @@ final class Batch {
 
     private Reply execute(Core core, Input.Request request) {
         Command<?> command = request.command();
-        if (command instanceof Command.Submit) {
+        if (command instanceof Command.Submit || command instanceof Command.SubmitGraph) {
             journal.shortage().ifPresent(shortage -> {
                 throw new Refused(Code.STORE_FAILED, shortage, "No job was submitted. Free some space, and try again.");
             });

@@ -8,15 +8,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.Core;
 import sluice.core.schedule.View;
 import sluice.core.state.Node;
+import sluice.core.state.Snapshot;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
 import sluice.model.event.SavedState;
+import sluice.model.feed.Bulletin;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
@@ -58,6 +61,10 @@ public final class Writer {
 
     private @Nullable Stopwatch stopwatch;
 
+    private ObjLongConsumer<List<Bulletin>> feed = (_, _) -> {};
+    private Snapshot announced;
+    private long lastChange;
+
     /** For statistics alone: nothing is decided by it. */
     public interface Stopwatch {
         long nanos();
@@ -71,6 +78,18 @@ public final class Writer {
         this.journal = journal;
         this.outlet = outlet;
         core = new Core(config, journal.load(), now);
+        announced = core.view().cluster();
+        lastChange = journal.lastChange();
+    }
+
+    /** After each commit, between the outlet and the replies, it gets the feed's new bulletins and {@link #lastChange}. */
+    public void announceTo(ObjLongConsumer<List<Bulletin>> listener) {
+        feed = listener;
+    }
+
+    /** The number of the feed's latest change. */
+    public long lastChange() {
+        return lastChange;
     }
 
     public void timeWith(Stopwatch watch) {
@@ -98,6 +117,7 @@ public final class Writer {
         List<Input> all = Stream.concat(carried.stream(), inputs.stream()).toList();
         carried.clear();
         Core live;
+        List<Bulletin> news;
         Input deciding = null;
         try {
             live = core != null ? core : reload(now);
@@ -110,6 +130,13 @@ public final class Writer {
             long began = nanos();
             batch.add(live.advance(now));
             long scheduled = nanos();
+            news = Herald.bulletins(
+                    lastChange,
+                    announced,
+                    batch.decision().events(),
+                    live.view().cluster(),
+                    now);
+            news.forEach(journal::announce);
             journal.commit();
             if (stopwatch != null) stopwatch.batch(all.size(), scheduled - began, nanos() - scheduled);
         } catch (RuntimeException failure) {
@@ -129,6 +156,9 @@ public final class Writer {
         config = live.configured();
         nodes = view.cluster().nodes();
         outlet.committed(view, batch.decision());
+        announced = view.cluster();
+        if (!news.isEmpty()) lastChange = news.getLast().last();
+        feed.accept(news, lastChange);
         batch.answer();
         settleDoubts(true);
     }
@@ -139,6 +169,7 @@ public final class Writer {
 
     private Core reload(Instant now) {
         SavedState saved = journal.load();
+        lastChange = journal.lastChange();
         for (Input.Request request : inDoubt.keySet()) {
             journal.replyTo(request.id())
                     .ifPresentOrElse(reply -> accepted.put(request, reply), () -> accepted.remove(request));

@@ -42,7 +42,7 @@ public final class Submitting {
         TextLimits.checkContent("script", submit.script());
         TextLimits.checkContent("environment", submit.environment());
         var warnings = new ArrayList<String>();
-        List<Job> jobs = draft(turn, caller, submit.components(), past, warnings);
+        List<Job> jobs = draft(turn, caller, turn.nextJobId(), submit.components(), past, warnings);
         if (submit.immediate()) checkStartsNow(turn, jobs);
         Blob script = submit.script();
         Blob environment = submit.environment();
@@ -66,7 +66,8 @@ public final class Submitting {
     public static Reply.Forecast foresee(
             Turn turn, Caller caller, Command.Component component, Map<JobRef, Outcome> past) {
         var warnings = new ArrayList<String>();
-        Job job = draft(turn, caller, List.of(component), past, warnings).getFirst();
+        Job job = draft(turn, caller, turn.nextJobId(), List.of(component), past, warnings)
+                .getFirst();
         Slot slot = Inquiry.of(turn, job).slot();
         if (slot != null) return new Reply.Forecast(job.id(), slot.start(), slot.allocation(), warnings);
         throw new Refused(
@@ -88,9 +89,10 @@ public final class Submitting {
                 : new Refused(Code.HELD_BY_POLICY, block.sentence(), remedy);
     }
 
-    private static List<Job> draft(
+    static List<Job> draft(
             Turn turn,
             Caller caller,
+            JobId leader,
             List<Command.Component> components,
             Map<JobRef, Outcome> past,
             List<String> warnings) {
@@ -100,7 +102,6 @@ public final class Submitting {
                     "A job may have 1 to " + MAX_COMPONENTS + " components.",
                     "Merge those that are alike.");
         }
-        JobId leader = turn.nextJobId();
         var jobs = new ArrayList<Job>();
         for (Command.Component component : components) {
             TextLimits.check(component.spec());

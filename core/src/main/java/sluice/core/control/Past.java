@@ -20,6 +20,12 @@ public record Past(Map<JobRef, Outcome> outcomes, Map<JobRef, List<Job>> ended) 
                     .flatMap(component -> component.dependency().parents().stream())
                     .toList();
         }
+        if (command instanceof Command.SubmitGraph graph) {
+            return graph.jobs().stream()
+                    .flatMap(job -> job.component().dependency().parents().stream())
+                    .distinct()
+                    .toList();
+        }
         if (command instanceof Command.Foresee(Command.Component component))
             return component.dependency().parents();
         if (command instanceof Command.Control(var _, Action.Update(JobUpdate update)) && update.dependency() != null) {

@@ -42,6 +42,9 @@ public sealed interface Command<R extends Reply> {
         }
     }
 
+    /** Queue all of these jobs or none. {@code contents} are their scripts and environments, which many may share. */
+    record SubmitGraph(List<GraphJob> jobs, List<Blob> contents) implements Command<Reply.GraphSubmitted> {}
+
     /** --test-only: refuses what {@link Submit} would, and changes nothing. */
     record Foresee(Component component) implements Command<Reply.Forecast> {}
 

@@ -17,6 +17,7 @@ import sluice.model.event.Entries;
 import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
+import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
@@ -49,6 +50,7 @@ final class MemoryJournal implements Journal {
     private Fault fault = Fault.NONE;
     private int loadsToFail;
     private int failures;
+    private long lastChange;
 
     /** The auditor sees every transaction that takes effect, whether or not the controller learns that it did. */
     MemoryJournal(Consumer<List<Event>> auditor) {
@@ -130,6 +132,18 @@ final class MemoryJournal implements Journal {
                         Event.PartitionsChanged _ -> {}
             }
         }
+    }
+
+    @Override
+    public long lastChange() {
+        return lastChange;
+    }
+
+    @Override
+    public void announce(Bulletin bulletin) {
+        if (bulletin.before() != lastChange) throw new AssertionError(bulletin + " follows change " + lastChange);
+        lastChange = bulletin.last();
+        undo.add(() -> lastChange = bulletin.before());
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import sluice.model.command.Reply;
+import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.step.Step;
 import sluice.store.StoreException;
@@ -40,7 +41,7 @@ public final class Codec {
 
     /** Does the reflection that the first job would otherwise wait for. */
     public static void prepare() {
-        List.of(Job.class, Step.class, Reply.class).forEach(Formats::of);
+        List.of(Job.class, Step.class, Reply.class, Bulletin.class).forEach(Formats::of);
     }
 
     public static long micros(Instant instant) {

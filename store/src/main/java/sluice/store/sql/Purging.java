@@ -73,6 +73,7 @@ final class Purging {
     /** Returns how many of them, from the first, are dealt with. The transaction must be open. */
     int delete(List<JobId> ids) {
         Singletons.useJobIdsUpTo(database, 0);
+        Bulletins.purge(database, cutOff);
         int done = 0;
         while (done < ids.size() && rowsLeft > 0 && delete(ids.get(done))) done++;
         return done;

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
+import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
@@ -148,6 +149,11 @@ public final class SqlHistory implements History, AutoCloseable {
         // A script with a changed byte must not run.
         if (new Blob(content).id().equals(id)) return content;
         throw new StoreException("The stored script or environment " + id.hash() + " is damaged.", null);
+    }
+
+    @Override
+    public List<Bulletin> bulletinsAfter(long number) {
+        return using(database -> Bulletins.after(database, number));
     }
 
     @Override

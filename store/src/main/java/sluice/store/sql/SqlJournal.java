@@ -16,6 +16,7 @@ import sluice.model.event.Entries;
 import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
+import sluice.model.feed.Bulletin;
 import sluice.model.job.ArrayPart;
 import sluice.model.job.Ending;
 import sluice.model.job.Job;
@@ -113,6 +114,17 @@ public final class SqlJournal implements Journal {
                 case Event.ContactChanged _, Event.Configured _, Event.PowerOrdered _ -> {}
             }
         }
+    }
+
+    @Override
+    public long lastChange() {
+        return Bulletins.last(database);
+    }
+
+    @Override
+    public void announce(Bulletin bulletin) {
+        begin();
+        Bulletins.append(database, bulletin);
     }
 
     @Override

@@ -2,6 +2,7 @@ package sluice.store.sql;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -53,6 +54,11 @@ public final class Whole implements AutoCloseable {
 
     public void useJobIdsUpTo(int id) {
         Singletons.useJobIdsUpTo(database, id);
+    }
+
+    /** For a store that has gone back in time: its feed's readers are told so, and no number is given again. */
+    public void breakFeed(Instant now) {
+        Bulletins.beginAnew(database, now);
     }
 
     /** Both have this build's format, so their columns are in the same order. */

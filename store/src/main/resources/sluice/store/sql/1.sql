@@ -54,6 +54,13 @@ CREATE TABLE request (
     reply BLOB NOT NULL
 ) WITHOUT ROWID;
 
+-- The feed: the changes of one commit, under the number of the last of them.
+CREATE TABLE bulletin (
+    number INTEGER PRIMARY KEY,
+    made INTEGER NOT NULL,
+    record BLOB NOT NULL
+);
+
 CREATE TABLE node (
     name TEXT PRIMARY KEY,
     record BLOB NOT NULL

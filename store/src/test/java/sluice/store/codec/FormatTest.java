@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import sluice.model.command.Reply;
 import sluice.model.event.EditedPartitions;
 import sluice.model.event.Entries;
+import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.node.NodeStatus;
 import sluice.model.step.Step;
@@ -25,7 +26,7 @@ import sluice.model.step.Step;
 /** The model's records are the storage format, so a change to one must be noticed. */
 class FormatTest {
     private static final List<Class<?>> STORED =
-            List.of(Job.class, Step.class, NodeStatus.class, EditedPartitions.class, Reply.class);
+            List.of(Job.class, Step.class, NodeStatus.class, EditedPartitions.class, Reply.class, Bulletin.class);
 
     @Test
     void theStoredRecordsAreThoseOfTheCurrentFormat() throws IOException {

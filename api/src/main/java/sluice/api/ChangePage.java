@@ -1,0 +1,16 @@
+package sluice.api;
+
+import java.time.Instant;
+import java.util.List;
+import sluice.model.feed.Change;
+
+/**
+ * A stretch of the feed, less what PrivateData hides from the caller.
+ *
+ * @param upTo the number after which to go on; the one that was asked for if nothing has happened since
+ * @param missed the changes that were asked for are not kept, or the number is none of this cluster's. The page is then
+ *     empty, and the reader must read the state again
+ */
+public record ChangePage(List<Item> items, long upTo, boolean missed) {
+    public record Item(long number, Instant at, Change change) {}
+}
