@@ -112,8 +112,12 @@ public final class Core {
         }
     }
 
+    /** Usage is left for the {@link #advance} that follows, which saves it once for all the jobs that have ended. */
     public Decision hear(NodeReport report, Instant now) {
-        return turn(now, turn -> Reporting.hear(turn, report));
+        var turn = new Turn(state, now);
+        Reporting.hear(turn, report);
+        Dependencies.settle(turn);
+        return turn.decision();
     }
 
     public Decision notice(Observation observation, Instant now) {
@@ -132,6 +136,7 @@ public final class Core {
     /** Does what is due, and starts what can start. It follows every batch of inputs, and costs nothing if none mattered. */
     public Decision advance(Instant now) {
         return turn(now, turn -> {
+            Charging.settle(turn);
             Timekeeping.catchUp(turn);
             UsageClock.catchUp(turn);
             reservations.catchUp(turn);

@@ -1,11 +1,13 @@
 package sluice.app.scale;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import sluice.api.Nodes;
 import sluice.api.StepChannel;
 import sluice.api.mpi.MpiChannel;
@@ -38,8 +40,17 @@ final class SimulatedNodes implements Nodes {
         Running step = running.poll();
         if (step == null) return false;
         reports.accept(new NodeReport.StepEnded(
-                step.node(), step.key(), Instant.now(), ExitStatus.SUCCESS, Usage.NONE, null, null));
+                step.node(), step.key(), Instant.now(), ExitStatus.SUCCESS, usage(step), null, null));
         return true;
+    }
+
+    /** As large as a real one, since it is stored. */
+    private static Usage usage(Running step) {
+        long amount = 1_000L * step.key().job().value();
+        Supplier<Usage.Spread> spread = () -> Usage.Spread.of(amount, step.node(), 0);
+        Duration cpu = Duration.ofMillis(amount);
+        return new Usage(
+                1, cpu, cpu, spread.get(), spread.get(), spread.get(), spread.get(), spread.get(), spread.get());
     }
 
     @Override

@@ -17,7 +17,7 @@ import sluice.model.job.Job;
 public final class Charging {
     private Charging() {}
 
-    /** Ends every turn. */
+    /** Must come before a commit. */
     public static void settle(Turn turn) {
         Meters meters = turn.cluster().ledger().meters();
         if (meters.unsettled().isEmpty()) return;

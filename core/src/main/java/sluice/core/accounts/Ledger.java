@@ -113,8 +113,11 @@ public final class Ledger {
     /** With this version of a job in place of {@code old}, which is null for a new one. */
     public Ledger with(@Nullable Job old, Job job) {
         if (old != null && countsAlike(old, job)) return this;
-        Ledger next = job.hasEnded() ? this : queued(Payer.of(job), 1, submitted(job));
-        if (old != null) next = next.queued(Payer.of(old), -1, -submitted(old));
+        Ledger next = this;
+        if (old == null || !queuesAlike(old, job)) {
+            if (!job.hasEnded()) next = next.queued(Payer.of(job), 1, submitted(job));
+            if (old != null) next = next.queued(Payer.of(old), -1, -submitted(old));
+        }
         Tenancy before = tenancies.get(job.id().value());
         Ending ending = job.ending();
         if (before != null) next = next.tenancy(before, -1, ending == null ? null : ending.at());
@@ -150,6 +153,13 @@ public final class Ledger {
                 && before.allocation().equals(after.allocation())
                 && Objects.equals(old.limitFalls(), job.limitFalls())
                 && old.spec().labels().equals(job.spec().labels());
+    }
+
+    /** As when most jobs start. */
+    private static boolean queuesAlike(Job old, Job job) {
+        return !job.hasEnded()
+                && submitted(old) == submitted(job)
+                && Payer.of(old).equals(Payer.of(job));
     }
 
     private static int submitted(Job job) {

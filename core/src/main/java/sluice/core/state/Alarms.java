@@ -3,7 +3,6 @@ package sluice.core.state;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -26,10 +25,15 @@ import sluice.model.time.TimeLimit;
 /** The next moment at which the passing of time alone changes each job. They follow from the jobs, so none is stored. */
 public final class Alarms {
     private final Map<JobId, Alarm> byJob = new HashMap<>();
-    private final NavigableSet<Alarm> byTime =
-            new TreeSet<>(Comparator.comparing(Alarm::at).thenComparing(Alarm::job));
+    private final NavigableSet<Alarm> byTime = new TreeSet<>();
 
-    public record Alarm(Instant at, JobId job) {}
+    public record Alarm(Instant at, JobId job) implements Comparable<Alarm> {
+        @Override
+        public int compareTo(Alarm other) {
+            int byTime = at.compareTo(other.at);
+            return byTime != 0 ? byTime : job.compareTo(other.job);
+        }
+    }
 
     public @Nullable Alarm next() {
         return byTime.isEmpty() ? null : byTime.first();

@@ -4,11 +4,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -45,22 +42,6 @@ public final class Dependents {
         }
     }
 
-    /** One user's live jobs of one name. */
-    private static final class Namesakes {
-        final NavigableMap<JobId, Integer> recordsByFamily = new TreeMap<>();
-
-        /** Null until there is one, since a million names may each have a job. */
-        @Nullable
-        NavigableSet<JobId> singletons;
-
-        int active;
-
-        void addSingleton(JobId job) {
-            if (singletons == null) singletons = new TreeSet<>();
-            singletons.add(job);
-        }
-    }
-
     /** The jobs to which this one's start or end may matter. {@code cluster} already shows it. */
     public List<JobId> of(Job parent, Snapshot cluster) {
         var found = new TreeSet<JobId>();
@@ -79,34 +60,23 @@ public final class Dependents {
     /** The earliest job of this one's name and owner that waits to be the only one. */
     public @Nullable JobId firstSingletonLike(Job job) {
         Namesakes namesakes = byName.get(Name.of(job));
-        return namesakes == null || namesakes.singletons == null || namesakes.singletons.isEmpty()
-                ? null
-                : namesakes.singletons.first();
+        return namesakes == null ? null : namesakes.firstSingleton();
     }
 
     /** Whether no namesake runs, and none that came before it waits. */
     public boolean isNextOfItsName(Job job) {
         Namesakes namesakes = byName.get(Name.of(job));
-        return namesakes == null || (namesakes.active == 0 && namesakes.recordsByFamily.lowerKey(job.family()) == null);
+        return namesakes == null || namesakes.isNext(job);
     }
 
     void add(Job job) {
-        Namesakes namesakes = byName.computeIfAbsent(Name.of(job), _ -> new Namesakes());
-        namesakes.recordsByFamily.merge(job.family(), 1, Integer::sum);
-        if (job.run() != null) namesakes.active++;
-        for (Condition condition : job.dependency().conditions()) {
-            if (condition.parent() == null) namesakes.addSingleton(job.id());
-            forEachWait(job, condition, waits::add);
-        }
+        byName.compute(Name.of(job), (_, namesakes) -> namesakes == null ? new Namesakes(job) : namesakes.plus(job));
+        for (Condition condition : job.dependency().conditions()) forEachWait(job, condition, waits::add);
     }
 
     void remove(Job job) {
-        Namesakes namesakes = Objects.requireNonNull(byName.get(Name.of(job)));
-        namesakes.recordsByFamily.computeIfPresent(job.family(), (_, count) -> count == 1 ? null : count - 1);
-        if (namesakes.singletons != null) namesakes.singletons.remove(job.id());
-        if (job.run() != null) namesakes.active--;
-        if (namesakes.recordsByFamily.isEmpty()) byName.remove(Name.of(job));
-        job.dependency().conditions().forEach(condition -> forEachWait(job, condition, waits::remove));
+        byName.computeIfPresent(Name.of(job), (_, namesakes) -> namesakes.minus(job));
+        for (Condition condition : job.dependency().conditions()) forEachWait(job, condition, waits::remove);
     }
 
     private static void forEachWait(Job job, Condition condition, Consumer<Wait> action) {

@@ -3,8 +3,8 @@ package sluice.core.state;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.config.NodeConfig;
 import sluice.model.job.Job;
@@ -72,11 +72,14 @@ public record Node(int index, NodeConfig config, NodeStatus status, Contact cont
     }
 
     Node plus(Tenant tenant) {
-        return withTenants(Stream.concat(tenants.stream(), Stream.of(tenant)).toList());
+        var next = new ArrayList<>(tenants);
+        next.add(tenant);
+        return withTenants(List.copyOf(next));
     }
 
     Node minus(JobId job) {
-        return withTenants(
-                tenants.stream().filter(tenant -> !tenant.job().equals(job)).toList());
+        var next = new ArrayList<>(tenants);
+        next.removeIf(tenant -> tenant.job().equals(job));
+        return withTenants(List.copyOf(next));
     }
 }

@@ -13,19 +13,18 @@ import sluice.model.event.Entry;
 public final class Registry {
     public static final Registry EMPTY = new Registry(Map.of());
 
-    private final Map<Class<?>, IdMap<List<Entry>>> bucketsByKind;
+    private final Map<Class<?>, KeyMap<String, Entry>> byKind;
 
-    private Registry(Map<Class<?>, IdMap<List<Entry>>> bucketsByKind) {
-        this.bucketsByKind = bucketsByKind;
+    private Registry(Map<Class<?>, KeyMap<String, Entry>> byKind) {
+        this.byKind = byKind;
     }
 
     public <T extends Entry> @Nullable T get(Class<T> kind, String key) {
-        for (Entry entry : bucket(kind, key)) if (entry.key().equals(key)) return kind.cast(entry);
-        return null;
+        return kind.cast(ofKind(kind).get(key));
     }
 
     public boolean hasAny(Class<? extends Entry> kind) {
-        return !buckets(kind).isEmpty();
+        return !ofKind(kind).isEmpty();
     }
 
     /** Sorted by key, anew for each call. */
@@ -36,45 +35,29 @@ public final class Registry {
 
     /** For kinds that may have very many entries. */
     public <T extends Entry> Stream<T> unsorted(Class<T> kind) {
-        return buckets(kind).stream().flatMap(List::stream).map(kind::cast);
+        return ofKind(kind).entries().map(each -> kind.cast(each.getValue()));
     }
 
     /** An object that stays the same for as long as the entries of this class do, for those who cache. */
     public Object version(Class<? extends Entry> kind) {
-        return Objects.requireNonNullElse(bucketsByKind.get(kind), kind);
+        return Objects.requireNonNullElse(byKind.get(kind), kind);
     }
 
     Registry with(Entry entry) {
-        return replace(entry, Stream.of(entry));
+        return replace(entry, entry);
     }
 
     Registry without(Entry entry) {
-        return replace(entry, Stream.empty());
+        return replace(entry, null);
     }
 
-    private Registry replace(Entry entry, Stream<Entry> replacement) {
-        Class<?> kind = entry.getClass();
-        Stream<Entry> others =
-                bucket(kind, entry.key()).stream().filter(other -> !other.key().equals(entry.key()));
-        List<Entry> bucket = Stream.concat(others, replacement).toList();
-        int slot = slot(entry.key());
-        var next = new HashMap<>(bucketsByKind);
-        next.put(
-                kind,
-                bucket.isEmpty() ? buckets(kind).without(slot) : buckets(kind).with(slot, bucket));
+    private Registry replace(Entry entry, @Nullable Entry replacement) {
+        var next = new HashMap<>(byKind);
+        next.put(entry.getClass(), ofKind(entry.getClass()).with(entry.key(), replacement));
         return new Registry(next);
     }
 
-    private IdMap<List<Entry>> buckets(Class<?> kind) {
-        return bucketsByKind.getOrDefault(kind, IdMap.empty());
-    }
-
-    private List<Entry> bucket(Class<?> kind, String key) {
-        return Objects.requireNonNullElse(buckets(kind).get(slot(key)), List.of());
-    }
-
-    /** Three levels of the trie. */
-    private static int slot(String key) {
-        return (key.hashCode() * 0x9E3779B9) >>> 17;
+    private KeyMap<String, Entry> ofKind(Class<?> kind) {
+        return byKind.getOrDefault(kind, KeyMap.empty());
     }
 }

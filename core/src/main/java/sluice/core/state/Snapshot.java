@@ -3,6 +3,7 @@ package sluice.core.state;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -135,7 +136,8 @@ public record Snapshot(
                             ? new Node(place, each, NodeStatus.fresh(each), Contact.AWAITED, List.of())
                             : old.withIndex(place).withConfig(each));
         }
-        return withConfig(next).withNodes(kept).withNodeIndex(Map.copyOf(index));
+        // Not Map.copyOf, which probes far for names that differ only in their last digits.
+        return withConfig(next).withNodes(kept).withNodeIndex(Collections.unmodifiableMap(index));
     }
 
     Snapshot withNode(String name, UnaryOperator<Node> change) {

@@ -12,9 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import sluice.model.job.JobSpec;
-import sluice.model.step.StepSpec;
-import sluice.model.text.Bytes;
 
 /**
  * Each component that is not null, zero, false or empty: two bytes of its name's hash, and its value. So a record can
@@ -40,11 +37,6 @@ final class RecordFormat extends Format.Sized {
     private final Constructor<?> constructor;
     private final Part[] parts;
 
-    /** A spec is most of its record, and is written again at each change of that, and for each task of an array. */
-    private volatile @Nullable Written last;
-
-    private record Written(Object record, Bytes body) {}
-
     /** {@code blank} is what its absence means; null if it is {@code required}, too. */
     private record Part(
             String name,
@@ -66,24 +58,11 @@ final class RecordFormat extends Format.Sized {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // Comparing by value would cost as much as writing.
     void writeBody(Object record, Output out) {
-        Written known = last;
-        if (known != null && known.record == record) {
-            out.raw(known.body.array());
-            return;
-        }
-        int start = out.length();
-        writeParts(record, out);
-        if (record instanceof JobSpec || record instanceof StepSpec)
-            last = new Written(record, new Bytes(out.since(start)));
-    }
-
-    private void writeParts(Object record, Output out) {
         for (Part part : parts) {
             Object value = get(part, record);
             if (value == null && part.required) throw new NullPointerException(record.getClass() + "." + part.name);
-            if (value == null || value.equals(part.blank)) continue;
+            if (value == null || (part.blank != null && part.blank.equals(value))) continue;
             out.tag(part.tag);
             part.format.write(value, out);
         }
@@ -130,11 +109,12 @@ final class RecordFormat extends Format.Sized {
         accessor.setAccessible(true);
         boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
         Object blank = nullable ? null : BLANKS.get(component.getType());
+        Format format = Formats.of(component.getGenericType());
         return new Part(
                 component.getName(),
                 (char) component.getName().hashCode(),
                 MethodHandles.lookup().unreflect(accessor).asType(MethodType.genericMethodType(1)),
-                Formats.of(component.getGenericType()),
+                format instanceof Format.Sized ? new Recurring(format) : format,
                 blank,
                 !nullable && blank == null);
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import sluice.model.job.Job;
+import sluice.model.step.Step;
 import sluice.store.codec.Codec;
 import sluice.store.codec.Repeats;
 
@@ -24,6 +25,15 @@ final class JobLoader {
         var loader = new JobLoader();
         database.query("SELECT record FROM job WHERE ended IS NULL", row -> loader.take(row.getBytes(1)));
         return loader.finish();
+    }
+
+    /** The live steps of those jobs. */
+    static List<Step> steps(Database database) {
+        var repeats = new Repeats();
+        return database.query(
+                "SELECT step.record FROM step CROSS JOIN job WHERE step.job = job.id AND step.restarts = job.restarts"
+                        + " AND +job.ended IS NULL AND step.live = 1",
+                row -> Codec.decode(row.getBytes(1), Step.class, repeats));
     }
 
     private boolean take(byte[] row) {

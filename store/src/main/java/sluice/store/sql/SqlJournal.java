@@ -17,13 +17,9 @@ import sluice.model.event.Entry;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
 import sluice.model.feed.Bulletin;
-import sluice.model.job.ArrayPart;
-import sluice.model.job.Ending;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
-import sluice.model.job.Phase;
-import sluice.model.job.Run;
 import sluice.model.node.NodeStatus;
 import sluice.model.query.Outcome;
 import sluice.model.step.Step;
@@ -41,10 +37,11 @@ public final class SqlJournal implements Journal {
 
     private final Engine engine;
     private final Database database;
+    private final JobRows rows;
     private final Map<BlobId, Blob> blobs = new LinkedHashMap<>();
     private final Map<String, Answer> answers = new LinkedHashMap<>();
-    private final Map<Attempt, Job> jobs = new LinkedHashMap<>();
-    private final Map<StepKey, Step> steps = new LinkedHashMap<>();
+    private final Unwritten<Attempt, Job> jobs = new Unwritten<>();
+    private final Unwritten<StepKey, Step> steps = new Unwritten<>();
     /** Empty for one that was deleted. */
     private final Map<EntryName, Optional<Entry>> entries = new LinkedHashMap<>();
 
@@ -64,6 +61,7 @@ public final class SqlJournal implements Journal {
     public SqlJournal(Engine engine, Database database) {
         this.engine = engine;
         this.database = database;
+        rows = new JobRows(database);
     }
 
     @Override
@@ -75,14 +73,9 @@ public final class SqlJournal implements Journal {
         answers.clear();
         if (inTransaction) database.rollBack();
         inTransaction = false;
-        List<Step> liveSteps = database.records(
-                "SELECT step.record FROM step CROSS JOIN job WHERE step.job = job.id AND step.restarts = job.restarts"
-                        + " AND +job.ended IS NULL AND step.live = 1",
-                Step.class);
-
         return new SavedState(
                 JobLoader.load(database),
-                liveSteps,
+                JobLoader.steps(database),
                 database.records("SELECT record FROM node", NodeStatus.class),
                 Singletons.read(database, Singletons.PARTITIONS, EditedPartitions.class)
                         .orElse(null),
@@ -213,31 +206,20 @@ public final class SqlJournal implements Journal {
         blobs.clear();
         answers.forEach(this::writeAnswer);
         answers.clear();
-        jobs.values().forEach(this::writeJob);
-        jobs.clear();
-        for (Step step : steps.values()) {
-            StepKey key = step.key();
-            update(
-                    "INSERT INTO step VALUES (?, ?, ?, ?, ?) ON CONFLICT (job, restarts, step)"
-                            + " DO UPDATE SET live = excluded.live, record = excluded.record",
-                    key.job().value(),
-                    key.restarts(),
-                    key.step().value(),
-                    step.ending() == null ? 1 : 0,
-                    Codec.encode(step));
-        }
-        steps.clear();
+        if (!jobs.isEmpty() || !steps.isEmpty()) begin();
+        jobs.drain(rows::writeJob);
+        steps.drain(rows::writeStep);
         entries.forEach(this::writeEntry);
         entries.clear();
     }
 
     /** Whoever submits content adds it, whether or not it is there. An array's later tasks need no rows of their own. */
     private void writeUses() {
-        for (Job job : jobs.values()) {
+        for (Job job : jobs.records()) {
             writeUse(job.script(), job.family().value());
             writeUse(job.environment(), job.family().value());
         }
-        for (Step step : steps.values())
+        for (Step step : steps.records())
             writeUse(step.environment(), Purging.stepsOf(step.key().job()));
     }
 
@@ -267,29 +249,6 @@ public final class SqlJournal implements Journal {
                     key,
                     Codec.encode(entry.get()));
         else update("DELETE FROM entry WHERE kind = ? AND key = ?", name.kind(), key);
-    }
-
-    private void writeJob(Job job) {
-        ArrayPart array = job.array();
-        Run run = job.run();
-        update(
-                """
-                INSERT INTO job VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id, restarts) DO UPDATE SET
-                first_task = excluded.first_task, last_task = excluded.last_task, name = excluded.name,
-                state = excluded.state, started = excluded.started, ended = excluded.ended, record = excluded.record
-                """,
-                job.id().value(),
-                job.restarts(),
-                job.family().value(),
-                array == null ? null : array.indices().first(),
-                array == null ? null : array.indices().last(),
-                job.owner().uid(),
-                Keys.of(job.spec().name()),
-                job.state().name(),
-                Codec.micros(job.submitted()),
-                run == null ? null : Codec.micros(run.started()),
-                job.phase() instanceof Phase.Ended(var _, Ending ending) ? Codec.micros(ending.at()) : null,
-                Codec.encode(job));
     }
 
     private void update(String sql, @Nullable Object... parameters) {

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
 import sluice.store.StoreException;
@@ -38,7 +39,10 @@ record SqliteEngine(Path file) implements Engine, Database.Driver {
         config.setGetGeneratedKeys(false);
         try {
             // As a URI, a '?' in the path is not taken for the start of options.
-            return new Database(config.createConnection("jdbc:sqlite:" + file.toUri()), this);
+            var connection = (SQLiteConnection) config.createConnection("jdbc:sqlite:" + file.toUri());
+            // We begin and end transactions ourselves. The driver would try a BEGIN of its own after every statement.
+            connection.getConnectionConfig().setAutoCommit(false);
+            return new Database(connection, this);
         } catch (SQLException cause) {
             throw failure(cause);
         }

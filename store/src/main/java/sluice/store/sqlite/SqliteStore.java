@@ -17,6 +17,9 @@ import sluice.store.sql.SqlJournal;
 
 /** The store in one file, which only its owner can read: it holds users' scripts and environments. */
 public final class SqliteStore implements Store {
+    /** Enough for the pages of a full batch, which would otherwise be written, read back and written again. */
+    private static final int WRITER_CACHE_KIB = 8 << 10;
+
     private final Path log;
     private final Database writer;
     private final SqlJournal journal;
@@ -47,7 +50,7 @@ public final class SqliteStore implements Store {
         Database database = engine.connect();
         try {
             database.query("PRAGMA journal_mode = WAL", row -> row.getString(1));
-            database.script("PRAGMA synchronous = FULL");
+            database.script("PRAGMA synchronous = FULL; PRAGMA cache_size = -" + WRITER_CACHE_KIB);
             Migrations.run(database);
             return database;
         } catch (StoreException unusable) {
