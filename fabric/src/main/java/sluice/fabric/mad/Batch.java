@@ -2,9 +2,12 @@ package sluice.fabric.mad;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -26,8 +29,9 @@ public final class Batch {
     private final Thread owner = Thread.currentThread();
     private final Deque<Runnable> deferred = new ArrayDeque<>();
     private final BlockingQueue<Runnable> outcomes = new ArrayBlockingQueue<>(MAX_OPEN);
-    private volatile int open;
+    private final Set<CompletableFuture<Mad>> open = ConcurrentHashMap.newKeySet();
     private boolean handling;
+    private boolean abandoned;
 
     public Batch(MadChannel channel) {
         this.channel = channel;
@@ -35,6 +39,7 @@ public final class Batch {
 
     /** An answer goes to {@code onAnswer} whatever its status. */
     public void ask(Packet request, Consumer<Mad> onAnswer, Runnable onSilence) {
+        if (abandoned) return;
         deferred.add(() -> submit(request, onAnswer, onSilence));
         if (handling) return;
         submitDeferred();
@@ -43,31 +48,44 @@ public final class Batch {
 
     /** Returns when everything has been handled. The batch can then be used again. */
     public void finish() {
-        while (open > 0) handleOutcomes();
+        while (!open.isEmpty()) handleOutcomes();
+    }
+
+    /** Withdraws what has not been sent. No further handler is run, and nothing further is asked. */
+    public void abandon() {
+        abandoned = true;
+        deferred.clear();
+        open.forEach(answer -> answer.cancel(false));
     }
 
     private void submitDeferred() {
-        while (open < MAX_OPEN && !deferred.isEmpty()) deferred.remove().run();
+        while (open.size() < MAX_OPEN && !deferred.isEmpty()) deferred.remove().run();
     }
 
-    @SuppressWarnings({"FutureReturnValueIgnored", "NonAtomicVolatileUpdate"}) // Only the owner writes the count.
+    @SuppressWarnings({"FutureReturnValueIgnored", "UndefinedEquals"}) // Futures are told apart by identity.
     private void submit(Packet request, Consumer<Mad> onAnswer, Runnable onSilence) {
-        open++;
-        channel.request(request).whenComplete((answer, failure) -> {
+        CompletableFuture<Mad> future = channel.request(request);
+        open.add(future);
+        future.whenComplete((answer, failure) -> {
             outcomes.add(() -> {
-                open--;
+                open.remove(future);
+                if (abandoned) return;
                 switch (failure) {
                     case null -> onAnswer.accept(answer);
                     case Unanswered _ -> onSilence.run();
                     default -> throw (RuntimeException) failure;
                 }
             });
-            if (outcomes.size() >= Math.min(WAKE_AFTER, open)) LockSupport.unpark(owner);
+            if (isWorthWaking()) LockSupport.unpark(owner);
         });
     }
 
+    private boolean isWorthWaking() {
+        return outcomes.size() >= Math.min(WAKE_AFTER, open.size());
+    }
+
     private void handleOutcomes() {
-        if (outcomes.size() < Math.min(WAKE_AFTER, open)) LockSupport.parkNanos(MAX_SLEEP_NANOS);
+        if (!isWorthWaking()) LockSupport.parkNanos(MAX_SLEEP_NANOS);
         if (owner.isInterrupted()) throw new CancellationException("interrupted");
         handling = true;
         try {

@@ -63,6 +63,7 @@ public final class MadChannel implements AutoCloseable {
         return channel;
     }
 
+    /** A request that is cancelled before its turn is not sent. */
     public CompletableFuture<Mad> request(Packet request) {
         return exchange.request(request);
     }

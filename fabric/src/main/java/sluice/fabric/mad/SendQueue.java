@@ -52,6 +52,7 @@ final class SendQueue {
     @Nullable
     Transaction nextRequest() {
         if (!repeats.isEmpty()) return repeats.poll();
+        while (!requests.isEmpty() && requests.element().answer.isCancelled()) requests.remove();
         if (room == 0 || requests.isEmpty()) return null;
         room--;
         return requests.poll();

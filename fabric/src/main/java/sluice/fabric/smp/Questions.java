@@ -52,6 +52,11 @@ public final class Questions {
         batch.finish();
     }
 
+    /** See {@link Batch#abandon}. */
+    public void abandon() {
+        batch.abandon();
+    }
+
     private void ask(
             Packet request, Predicate<byte[]> sound, Consumer<byte[]> onAnswer, Consumer<String> onFailure, int tries) {
         Consumer<Mad> check = answer -> {

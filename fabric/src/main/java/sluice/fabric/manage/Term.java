@@ -1,0 +1,143 @@
+package sluice.fabric.manage;
+
+import java.lang.System.Logger.Level;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import sluice.fabric.graph.Device;
+import sluice.fabric.graph.Fabric;
+import sluice.fabric.graph.FabricBuilder;
+import sluice.fabric.graph.Guid;
+import sluice.fabric.graph.Port;
+import sluice.fabric.graph.PortState;
+import sluice.fabric.mad.MadChannel;
+import sluice.fabric.routing.ForwardingTables;
+import sluice.fabric.routing.Unroutable;
+import sluice.fabric.smp.PortInfo;
+import sluice.fabric.smp.SwitchInfo;
+import sluice.fabric.sweep.Survey;
+
+/**
+ * One unbroken time as master, with what it knows that the fabric holds. Each pass compares a survey with what should be, and writes the
+ * difference, so a pass that fails half-way is simply followed by another. For the manager's thread.
+ */
+final class Term {
+    private static final System.Logger LOG = System.getLogger(Term.class.getName());
+
+    /** What a pass left. The subnet is up if it has no problems. */
+    record Outcome(Survey survey, List<String> problems, int writes) {}
+
+    private final MadChannel channel;
+    private final Settings settings;
+    private final Lids lids;
+    private final boolean staying;
+    private final SwitchSetup switches = new SwitchSetup();
+    private final Set<Guid> keyed = new HashSet<>();
+    private final Set<Guid> registered = new HashSet<>();
+    private ForwardingTables tables = ForwardingTables.NONE;
+    private boolean first = true;
+    private boolean abandonedLast;
+
+    /** A manager that is not {@code staying} leaves multicast as it is, since nobody would be there to answer a join. */
+    Term(MadChannel channel, Settings settings, Lids lids, boolean staying) {
+        this.channel = channel;
+        this.settings = settings;
+        this.lids = lids;
+        this.staying = staying;
+    }
+
+    Outcome setUp(Survey survey) throws InterruptedException {
+        var pass = new Pass(channel, survey, !abandonedLast);
+        List<Port> endPorts = survey.endPorts();
+        Map<Port.End, Integer> assigned = assignLids(pass, endPorts);
+        var routing =
+                new FutureTask<>(() -> settings.engine().route(withLids(survey.fabric(), endPorts, assigned), tables));
+        Thread.ofPlatform().daemon().name("routing").start(routing);
+
+        var ports = new PortSetup(pass, assigned, settings.subnetPrefix());
+        switches.review(survey, assigned.getOrDefault(survey.local(), 0));
+        setPartitions(pass, endPorts);
+        pass.questions.finish();
+        ports.addressAndArm();
+        pass.questions.finish();
+        if (awaitTables(pass, routing)) {
+            switches.writeTables(pass, tables);
+            pass.questions.finish();
+            switches.writeTops(pass, tables.topLid());
+            pass.questions.finish();
+            ports.activate();
+            pass.questions.finish();
+            if (staying) askToReregister(pass, ports, endPorts);
+            pass.questions.finish();
+        }
+        first = false;
+        abandonedLast = pass.isAbandoned();
+        return new Outcome(pass.current(), pass.problems(), pass.writes());
+    }
+
+    private Map<Port.End, Integer> assignLids(Pass pass, List<Port> endPorts) {
+        Survey survey = pass.survey;
+        int highest = Lids.MAX;
+        for (Device device : survey.fabric().switches()) {
+            int capacity = survey.switchInfo(device.index()).get(SwitchInfo.UNICAST_CAPACITY);
+            if (capacity > 0) highest = Math.min(highest, capacity - 1);
+        }
+        Map<Port.End, Integer> assigned = lids.assign(endPorts, highest, first);
+        if (assigned.size() < endPorts.size()) {
+            pass.fault("The subnet needs " + endPorts.size() + " LIDs, and its smallest switch has room for " + highest
+                    + ".");
+        }
+        if (survey.local().port() > 0 && !pass.info(survey.local()).state().hasLink()) {
+            pass.fault("This machine's own port has no link. Check its cable, or choose another port.");
+        }
+        return assigned;
+    }
+
+    private static Fabric withLids(Fabric fabric, List<Port> endPorts, Map<Port.End, Integer> lids) {
+        FabricBuilder builder = fabric.toBuilder();
+        for (Port port : endPorts)
+            builder.status(port.device(), port.number(), port.status().withLid(lids.getOrDefault(port.end(), 0), 0));
+        return builder.build();
+    }
+
+    private boolean awaitTables(Pass pass, FutureTask<ForwardingTables> routing) throws InterruptedException {
+        try {
+            tables = routing.get();
+            return true;
+        } catch (ExecutionException e) {
+            Throwable cause = e.getCause();
+            if (!(cause instanceof Unroutable)) LOG.log(Level.ERROR, "The routing engine failed.", cause);
+            pass.fault("The fabric has no new routes. "
+                    + (cause instanceof Unroutable ? cause.getMessage() : "Try another --engine."));
+            return false;
+        }
+    }
+
+    private void setPartitions(Pass pass, List<Port> endPorts) {
+        keyed.retainAll(endPorts.stream()
+                .filter(port -> port.lid() != 0 && port.status().state() != PortState.INIT)
+                .map(Port::guid)
+                .collect(Collectors.toSet()));
+        for (Port port : endPorts) {
+            if (!keyed.contains(port.guid())) DefaultPartition.ensure(pass, port.end(), () -> keyed.add(port.guid()));
+        }
+    }
+
+    /** A port that comes up registers by itself. One that was active before this term, or while it was cut off, must be asked. */
+    private void askToReregister(Pass pass, PortSetup ports, List<Port> endPorts) {
+        registered.retainAll(endPorts.stream().map(Port::guid).collect(Collectors.toSet()));
+        for (Port port : endPorts) {
+            if (registered.contains(port.guid())) continue;
+            if (port.status().state() == PortState.ACTIVE
+                    && pass.info(port.end()).has(PortInfo.CAN_REREGISTER)) {
+                ports.askToReregister(port, () -> registered.add(port.guid()));
+            } else {
+                registered.add(port.guid());
+            }
+        }
+    }
+}
