@@ -2,6 +2,7 @@
 // standard input ends, which is when the daemon does. It reads no spec, so it stays tiny and cheap to fork.
 // On standard output it says "ready", or why it cannot work.
 // `sluice-supervisor --as UID GID GROUPS PROGRAM [ARGUMENT...]` is how a root daemon runs a program as a job's owner.
+// `sluice-supervisor --read` is such a program: see reader.h.
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -19,6 +20,7 @@
 #include "io.h"
 #include "owner.h"
 #include "protocol.h"
+#include "reader.h"
 #include "supervise.h"
 #include "wakeful.h"
 
@@ -76,6 +78,7 @@ static int run_as(char **words) {
 
 int main(int count, char **arguments) {
     if (count > 5 && strcmp(arguments[1], "--as") == 0) return run_as(arguments + 2);
+    if (count == 2 && strcmp(arguments[1], "--read") == 0) return serve_reads();
     if (count != 2) {
         fputs("The Sluice daemon runs this program, as: sluice-supervisor SPOOL\n", stderr);
         return 2;

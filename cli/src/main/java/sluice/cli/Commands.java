@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.ClusterStopping;
 import sluice.cli.accounts.Sacctmgr;
@@ -13,6 +14,8 @@ import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.cli.command.UserCommand;
 import sluice.cli.completion.Completion;
+import sluice.cli.dashboard.Dashboard;
+import sluice.cli.dashboard.WebControl;
 import sluice.cli.follow.Logs;
 import sluice.cli.follow.Wait;
 import sluice.cli.members.Machines;
@@ -82,6 +85,7 @@ public final class Commands {
 
         // Sluice's own, named "sluice VERB".
         BY_NAME.put("sluice completion", () -> new Completion(Commands::all));
+        BY_NAME.put("sluice dashboard", Dashboard::new);
         BY_NAME.put("sluice nodes", Machines::new);
         BY_NAME.put("sluice revoke", Revoke::new);
         BY_NAME.put("sluice wait", Wait::new);
@@ -96,8 +100,13 @@ public final class Commands {
         return BY_NAME.keySet().stream().map(Commands::named).toList();
     }
 
+    /** For a scratch cluster, which has no web server. */
     public static int run(Terminal terminal, Cluster cluster) {
-        var context = new Context(terminal, cluster, InstantSource.system());
+        return run(terminal, cluster, null);
+    }
+
+    public static int run(Terminal terminal, Cluster cluster, @Nullable WebControl web) {
+        var context = new Context(terminal, cluster, InstantSource.system(), web);
         Invocation invocation = terminal.invocation();
         boolean hasVerb =
                 invocation.command().equals(SLUICE) && !invocation.arguments().isEmpty();

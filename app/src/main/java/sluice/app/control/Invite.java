@@ -9,14 +9,12 @@ import sluice.app.home.Home;
 import sluice.app.home.Role;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
-import sluice.model.text.Digits;
-import sluice.model.text.Excerpt;
+import sluice.model.time.Lifetimes;
 import sluice.wire.Tokens;
 
 /** {@code sluice token}: prints the line that joins a machine, and nothing else. */
 public final class Invite {
     private static final String SYNOPSIS = "sluice token [--ttl TIME] [--administrator | --compute-only]";
-    private static final Duration LONGEST = Duration.ofDays(366);
 
     private Invite() {}
 
@@ -24,7 +22,10 @@ public final class Invite {
         var arguments = new Arguments(SYNOPSIS, words);
         arguments.operands(0);
         arguments.exclude("--administrator", "--compute-only");
-        Duration lifetime = arguments.value("--ttl").map(Invite::lifetime).orElse(Tokens.DEFAULT_LIFETIME);
+        Duration lifetime = arguments
+                .value("--ttl")
+                .map(text -> Lifetimes.parse("--ttl", text))
+                .orElse(Tokens.DEFAULT_LIFETIME);
         home.requireOurs("make tokens");
         String address = address(home);
         String token = Tokens.mint(
@@ -49,18 +50,5 @@ public final class Invite {
                 Code.BAD_VALUE,
                 "This cluster does not listen for other machines.",
                 "Run `sluice down` and then `sluice up --listen HOST:PORT`; running jobs carry on.");
-    }
-
-    /** A number with s, m, h or d. Alone it is minutes, as in Slurm's times. */
-    private static Duration lifetime(String text) {
-        int unit = "smhd".indexOf(text.charAt(text.length() - 1));
-        long count = Digits.value(unit < 0 ? text : text.substring(0, text.length() - 1));
-        Duration each = List.of(Duration.ofSeconds(1), Duration.ofMinutes(1), Duration.ofHours(1), Duration.ofDays(1))
-                .get(unit < 0 ? 1 : unit);
-        if (count > 0 && count <= LONGEST.dividedBy(each)) return each.multipliedBy(count);
-        throw new Refused(
-                Code.BAD_VALUE,
-                "--ttl " + Excerpt.of(text) + " is not a time of up to " + LONGEST.toDays() + " days.",
-                "Write it as 30s, 15m, 12h or 7d.");
     }
 }

@@ -50,6 +50,10 @@ public final class Status {
             }
             if (home.isOurs() && Role.of(home) instanceof Role.Joined joined) row("Role", joined.summary());
         }
+        (home.part() == Home.Part.CONTROLLER ? DaemonFacts.ask(home.asAgent()) : facts)
+                .map(DaemonFacts::web)
+                .filter(web -> !web.isEmpty())
+                .ifPresent(web -> row("Web", web));
         row("Home", home.folder().toString());
         row("Log", home.log().toString());
         return facts.map(daemon -> daemon.link().trouble().isEmpty() ? 0 : CUT_OFF)

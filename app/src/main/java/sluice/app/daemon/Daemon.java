@@ -18,6 +18,7 @@ import sluice.app.home.Role;
 import sluice.app.home.Sharing;
 import sluice.app.log.Log;
 import sluice.app.warmup.WarmUp;
+import sluice.app.web.WebService;
 import sluice.cli.client.ClientServer;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -97,9 +98,11 @@ public final class Daemon {
             Sharing.open(home, build, Daemon::warn);
         }
         Hangup.reconfigures(station);
-        var reception = new Reception(station, build, shared);
+        var web = new WebService(home, build, station);
+        if (home.part() != Home.Part.CONTROLLER) web.resume(Daemon::warn); // It goes where the commands are.
+        var reception = new Reception(station, web, build, shared);
         ClientServer server = ClientServer.start(home.ownSocket(), shared, reception);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, station), "stop"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, web, station), "stop"));
 
         String summary = reception.facts().summary();
         LOG.log(Level.INFO, "Build " + build.id() + " is up: " + summary);
@@ -134,9 +137,10 @@ public final class Daemon {
         }
     }
 
-    private void stop(ClientServer server, Station station) {
+    private void stop(ClientServer server, WebService web, Station station) {
         int status = 0;
-        try (station) {
+        try (station;
+                web) {
             server.close();
             Files.deleteIfExists(home.pidFile());
         } catch (IOException | RuntimeException e) {

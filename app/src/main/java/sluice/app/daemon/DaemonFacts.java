@@ -7,8 +7,12 @@ import sluice.app.home.Home;
 import sluice.cli.client.Probe;
 import sluice.model.text.Digits;
 
-/** What a daemon tells any user who probes it. It may be of another build than they, so any fact may be missing. */
-public record DaemonFacts(long pid, String started, String build, boolean shared, State state) {
+/**
+ * What a daemon tells any user who probes it. It may be of another build than they, so any fact may be missing.
+ *
+ * @param web its web server's address, or why that could not start; empty if it is off
+ */
+public record DaemonFacts(long pid, String started, String build, boolean shared, String web, State state) {
     /**
      * What its part of the cluster is doing.
      *
@@ -49,6 +53,7 @@ public record DaemonFacts(long pid, String started, String build, boolean shared
                 facts.getOrDefault("started", ""),
                 facts.getOrDefault("build", ""),
                 Boolean.parseBoolean(facts.get("shared")),
+                facts.getOrDefault("web", ""),
                 new State(
                         facts.getOrDefault("cluster", ""),
                         facts.getOrDefault("config", ""),
@@ -70,6 +75,7 @@ public record DaemonFacts(long pid, String started, String build, boolean shared
                 Map.entry("started", started),
                 Map.entry("build", build),
                 Map.entry("shared", Boolean.toString(shared)),
+                Map.entry("web", web),
                 Map.entry("cluster", state.cluster()),
                 Map.entry("config", state.configDigest()),
                 Map.entry("role", state.role()),

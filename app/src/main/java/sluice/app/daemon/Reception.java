@@ -5,6 +5,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import sluice.api.Cluster;
 import sluice.app.home.Build;
+import sluice.app.web.WebService;
 import sluice.cli.Commands;
 import sluice.cli.client.ClientServer;
 import sluice.cli.client.RemoteTerminal;
@@ -16,12 +17,14 @@ import sluice.model.user.User;
 /** Runs the commands of this machine's callers, in the sessions that the station gives them. */
 final class Reception implements ClientServer.Service {
     private final Station station;
+    private final WebService web;
     private final Build build;
     private final boolean shared;
     private final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
-    Reception(Station station, Build build, boolean shared) {
+    Reception(Station station, WebService web, Build build, boolean shared) {
         this.station = station;
+        this.web = web;
         this.build = build;
         this.shared = shared;
     }
@@ -39,7 +42,7 @@ final class Reception implements ClientServer.Service {
                     + why.explanation() + "\n");
             return 1;
         }
-        return Commands.run(terminal, cluster);
+        return Commands.run(terminal, cluster, web);
     }
 
     @Override
@@ -48,6 +51,7 @@ final class Reception implements ClientServer.Service {
     }
 
     DaemonFacts facts() {
-        return new DaemonFacts(ProcessHandle.current().pid(), started.toString(), build.id(), shared, station.state());
+        return new DaemonFacts(
+                ProcessHandle.current().pid(), started.toString(), build.id(), shared, web.state(), station.state());
     }
 }

@@ -110,6 +110,11 @@ public record Home(Path folder, Part part) {
         return folder.resolve("membership");
     }
 
+    /** How the web server listens, and its keys. */
+    public Path web() {
+        return folder.resolve("web");
+    }
+
     /** A link to the commands of the running build. */
     public Path commands() {
         return folder.resolve("bin");

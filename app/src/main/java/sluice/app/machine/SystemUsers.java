@@ -41,8 +41,11 @@ public final class SystemUsers implements Users {
     private static final long ID_OFFSET = 2 * ADDRESS.byteSize();
     private static final long PRIMARY_GROUP_OFFSET = ID_OFFSET + Integer.BYTES;
 
-    /** {@code primaryGroup} has a meaning only for a user. */
-    private record Entry(String name, int id, int primaryGroup) {}
+    /** A user's has the address of its home here, after that of its full name; a group's ends before. */
+    private static final long HOME_OFFSET = PRIMARY_GROUP_OFFSET + Integer.BYTES + ADDRESS.byteSize();
+
+    /** {@code primaryGroup} and {@code home} have a meaning only for a user. */
+    private record Entry(String name, int id, int primaryGroup, String home) {}
 
     private static final class Libc {
         static final MethodHandle USER_BY_NAME = link("getpwnam_r", ADDRESS);
@@ -72,7 +75,12 @@ public final class SystemUsers implements Users {
         if (uid.isEmpty()) return byName(Libc.USER_BY_NAME, nameOrUid).map(SystemUsers::user);
         int id = uid.getAsInt();
         return Optional.of(
-                user(find(Libc.USER_BY_ID, _ -> id).orElse(new Entry(Integer.toUnsignedString(id), id, id))));
+                user(find(Libc.USER_BY_ID, _ -> id).orElse(new Entry(Integer.toUnsignedString(id), id, id, ""))));
+    }
+
+    /** Empty for a user who has no entry. */
+    public String home(User user) {
+        return find(Libc.USER_BY_ID, _ -> user.uid()).map(Entry::home).orElse("");
     }
 
     @Override
@@ -124,9 +132,13 @@ public final class SystemUsers implements Users {
                 MemorySegment found = arena.allocate(ADDRESS);
                 if (call(function, key.apply(arena), entry, arena.allocate(size), found) == ERANGE) continue;
                 if (found.get(ADDRESS, 0).address() == 0) break;
+                MemorySegment home = entry.get(ADDRESS, HOME_OFFSET);
                 String name = entry.get(ADDRESS, 0).reinterpret(size).getString(0);
-                return Optional.of(
-                        new Entry(name, entry.get(JAVA_INT, ID_OFFSET), entry.get(JAVA_INT, PRIMARY_GROUP_OFFSET)));
+                return Optional.of(new Entry(
+                        name,
+                        entry.get(JAVA_INT, ID_OFFSET),
+                        entry.get(JAVA_INT, PRIMARY_GROUP_OFFSET),
+                        home.address() == 0 ? "" : home.reinterpret(size).getString(0)));
             }
         }
         return Optional.empty();

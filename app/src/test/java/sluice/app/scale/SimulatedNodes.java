@@ -19,14 +19,14 @@ import sluice.model.step.StepKey;
 import sluice.model.step.Usage;
 
 /** Agents that start no process. A step runs until it is told to end. */
-final class SimulatedNodes implements Nodes {
+public final class SimulatedNodes implements Nodes {
     private record Running(String node, StepKey key) {}
 
     private final Queue<Running> running = new ConcurrentLinkedQueue<>();
     private final AtomicLong launches = new AtomicLong();
 
     /** They list no step, so after a restart the controller has to send every launch again. */
-    void register(List<String> names, Consumer<NodeReport> reports) {
+    public void register(List<String> names, Consumer<NodeReport> reports) {
         names.forEach(name -> reports.accept(new NodeReport.Inventory(name, "boot", List.of(), List.of())));
     }
 
@@ -36,7 +36,7 @@ final class SimulatedNodes implements Nodes {
     }
 
     /** False if nothing runs. */
-    boolean endOldest(Consumer<NodeReport> reports) {
+    public boolean endOldest(Consumer<NodeReport> reports) {
         Running step = running.poll();
         if (step == null) return false;
         reports.accept(new NodeReport.StepEnded(

@@ -1,12 +1,27 @@
 package sluice.cli.command;
 
 import java.time.InstantSource;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
+import sluice.cli.dashboard.WebControl;
 import sluice.cli.terminal.Invocation;
 import sluice.cli.terminal.Terminal;
 
-/** All that one run of a command may touch. */
-public record Context(Terminal terminal, Cluster cluster, InstantSource clock) {
+/** All that one run of a command may touch. {@code server} is null where there is no daemon, as in a warm-up. */
+public record Context(
+        Terminal terminal,
+        Cluster cluster,
+        InstantSource clock,
+        @Nullable WebControl server) {
+    public Context(Terminal terminal, Cluster cluster, InstantSource clock) {
+        this(terminal, cluster, clock, null);
+    }
+
+    public WebControl web() {
+        return Objects.requireNonNull(server, "only a daemon has a web server");
+    }
+
     public Invocation invocation() {
         return terminal.invocation();
     }

@@ -80,7 +80,7 @@ record KeyFile(PrivateKey key, List<X509Certificate> chain) {
         }
     }
 
-    private static String block(String label, byte[] content) {
+    static String block(String label, byte[] content) {
         String lines = Base64.getMimeEncoder(LINE_CHARS, new byte[] {'\n'}).encodeToString(content);
         return "-----BEGIN " + label + "-----\n" + lines + "\n-----END " + label + "-----\n";
     }

@@ -1,0 +1,200 @@
+package sluice.app.web;
+
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import sluice.app.daemon.Station;
+import sluice.app.home.Build;
+import sluice.app.home.Home;
+import sluice.app.machine.Machine;
+import sluice.app.machine.SystemUsers;
+import sluice.cli.dashboard.WebControl;
+import sluice.cli.sbatch.OrderReader;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.user.Caller;
+import sluice.model.user.User;
+import sluice.node.user.FileReaders;
+import sluice.web.Backend;
+import sluice.web.access.Tokens;
+import sluice.wire.link.Endpoint;
+import sluice.wire.trust.WebCertificate;
+
+/**
+ * Turns a daemon's web server on and off, and remembers that in the home. While it is off, none of its libraries is
+ * loaded. A change that fails leaves it as it was.
+ */
+public final class WebService implements WebControl, AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(WebService.class.getName());
+
+    private final Home home;
+    private final Build build;
+    private final Station station;
+    private final Path folder;
+    private @Nullable SecretFiles secrets;
+    private volatile @Nullable Serving serving;
+    private volatile String trouble = "";
+
+    private interface Work<T> {
+        T run() throws IOException;
+    }
+
+    public WebService(Home home, Build build, Station station) {
+        this.home = home;
+        this.build = build;
+        this.station = station;
+        folder = home.web();
+    }
+
+    /** Brings back a server that was on. The cluster runs even if that fails. */
+    public synchronized void resume(Consumer<String> warn) throws IOException {
+        try {
+            Optional<WebSetting> setting = WebSetting.of(folder).filter(WebSetting::on);
+            if (setting.isPresent()) start(setting.get(), null);
+        } catch (Refused refused) {
+            trouble = refused.refusal().explanation();
+            warn.accept(trouble);
+        }
+    }
+
+    /** Its address, or why it is not on as it should be; else empty. It never waits. */
+    public String state() {
+        Serving now = serving;
+        return now == null ? trouble : now.address().url();
+    }
+
+    @Override
+    public synchronized Address turnOn(Caller by, @Nullable Wish wish) {
+        Serving now = serving;
+        if (wish == null && now != null) return now.address();
+        return onFiles(() -> {
+            WebSetting last = WebSetting.of(folder).orElse(WebSetting.FIRST);
+            if (wish != null) requireAdministrator(by, "change how the web server listens");
+            else if (!last.on()) requireAdministrator(by, "turn the web server on again, since one has turned it off");
+            Serving started = wish == null ? startAnywhere(last.turned(true)) : change(last, wish);
+            started.setting().rememberIn(folder);
+            return started.address();
+        });
+    }
+
+    @Override
+    public synchronized void turnOff(Caller by) {
+        onFiles(() -> {
+            requireAdministrator(by, "turn the web server off");
+            WebSetting.of(folder).orElse(WebSetting.FIRST).turned(false).rememberIn(folder);
+            return by;
+        });
+        trouble = "";
+        close();
+    }
+
+    @Override
+    public String loginLink(User user, Duration lifetime) {
+        Serving now = serving;
+        if (now == null) throw new Refused(Code.DISABLED, "The web server has just been turned off.", "");
+        return now.address().url() + now.server().loginPath(user, lifetime);
+    }
+
+    @Override
+    public Token token(User user, Duration lifetime) {
+        Tokens.Issued token = onFiles(this::tokens).issue(user, lifetime);
+        return new Token(token.text(), token.expires());
+    }
+
+    @Override
+    public void revoke(User user) {
+        onFiles(() -> {
+            secrets().revoke(user.uid());
+            return user;
+        });
+    }
+
+    @Override
+    public void revokeAll(Caller by) {
+        onFiles(() -> {
+            requireAdministrator(by, "end other users' tokens");
+            secrets().revokeAll();
+            return by;
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        Serving now = serving;
+        serving = null;
+        if (now != null) now.server().close();
+    }
+
+    private Serving change(WebSetting last, Wish wish) throws IOException {
+        WebCertificate given =
+                wish.keyAndCertificates() == null ? null : WebCertificate.parse(wish.keyAndCertificates());
+        Endpoint address = wish.address() == null
+                ? last.address()
+                : Endpoint.parse(wish.address(), last.address().port());
+        boolean anyPort = wish.address() == null ? last.anyPort() : address.port() == 0;
+        Serving before = serving;
+        close();
+        try {
+            Serving started = start(new WebSetting(true, address, anyPort, given != null), given);
+            if (given != null) given.write(Serving.siteCertificate(folder));
+            return started;
+        } catch (Refused refused) {
+            close();
+            if (before != null) start(before.setting(), null);
+            throw refused;
+        }
+    }
+
+    private Serving startAnywhere(WebSetting setting) throws IOException {
+        try {
+            return start(setting, null);
+        } catch (Refused taken) {
+            if (!setting.anyPort()) throw taken;
+            return start(setting.at(0), null);
+        }
+    }
+
+    private Serving start(WebSetting setting, @Nullable WebCertificate given) throws IOException {
+        var users = new SystemUsers();
+        var backend = new Backend(
+                (user, requestId) -> station.seenBy(user, requestId, () -> false),
+                users,
+                users::home,
+                new OrderReader(Machine.here().shortName()),
+                new FileReaders(users, build.supervisor()),
+                tokens(),
+                InstantSource.system());
+        Serving started = Serving.start(backend, setting, folder, given);
+        serving = started;
+        LOG.log(Level.INFO, "The web server is on " + started.address().url());
+        return started;
+    }
+
+    private Tokens tokens() throws IOException {
+        return new Tokens(secrets(), InstantSource.system());
+    }
+
+    private synchronized SecretFiles secrets() throws IOException {
+        if (secrets == null) secrets = new SecretFiles(folder);
+        return secrets;
+    }
+
+    /** The root of a login node decides about its ports, even if the cluster gives it no rights. */
+    private void requireAdministrator(Caller by, String what) throws IOException {
+        if (by.administrator() || by.user().uid() == home.ownerUid()) return;
+        throw new Refused(Code.ACCESS_DENIED, "Only an administrator may " + what + ".", "");
+    }
+
+    private <T> T onFiles(Work<T> work) {
+        try {
+            return work.run();
+        } catch (IOException failure) {
+            throw new Refused(Code.STORE_FAILED, "Cannot use " + folder + ": " + failure + ".", "");
+        }
+    }
+}

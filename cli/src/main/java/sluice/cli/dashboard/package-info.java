@@ -1,0 +1,5 @@
+/** {@code sluice dashboard}. */
+@NullMarked
+package sluice.cli.dashboard;
+
+import org.jspecify.annotations.NullMarked;

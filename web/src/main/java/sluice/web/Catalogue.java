@@ -1,0 +1,25 @@
+package sluice.web;
+
+import java.util.List;
+import sluice.web.cluster.ClusterRoutes;
+import sluice.web.jobs.ControlRoutes;
+import sluice.web.jobs.QueryRoutes;
+import sluice.web.jobs.Submissions;
+import sluice.web.jobs.SubmitRoutes;
+import sluice.web.output.OutputRoutes;
+import sluice.web.route.RouteGroup;
+
+/** Every feature that has routes. */
+final class Catalogue {
+    private Catalogue() {}
+
+    static List<RouteGroup> of(Backend backend) {
+        var submissions = new Submissions(backend.batchReader(), backend.homes());
+        return List.of(
+                new ClusterRoutes(backend.clock()),
+                new SubmitRoutes(submissions),
+                new QueryRoutes(backend.clock()),
+                new ControlRoutes(),
+                new OutputRoutes(backend.files()));
+    }
+}

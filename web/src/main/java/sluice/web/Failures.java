@@ -1,0 +1,88 @@
+package sluice.web;
+
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+import sluice.api.ClusterStopping;
+import sluice.model.refusal.Code;
+import sluice.model.refusal.Refused;
+import sluice.model.text.Excerpt;
+import sluice.web.route.Json;
+import sluice.web.route.Problem;
+import sluice.web.route.Route;
+
+/** Gives whatever ends a request early the one form of an error. */
+final class Failures {
+    private static final System.Logger LOG = System.getLogger(Failures.class.getName());
+
+    private Failures() {}
+
+    static void answer(Exception failure, Context http) {
+        Problem.Detail detail = problem(failure, http).detail();
+        if (http.res().isCommitted()) {
+            // Ending it in order would pass a part off as the whole.
+            ServletContextRequest.getServletContextRequest(http.req())
+                    .getServletChannel()
+                    .abort(failure);
+            return;
+        }
+        http.res().resetBuffer();
+        if (detail.status() == 401) http.header("WWW-Authenticate", "Bearer");
+        if (detail.status() == 429 || detail.status() == 503) http.header("Retry-After", "1");
+        http.status(detail.status()).contentType(Route.JSON).result(body(detail));
+    }
+
+    /** For a request that is not even HTTP, and so never reaches a route. */
+    static boolean answer(Request request, Response response, Callback done) {
+        int status = response.getStatus();
+        Object cause = request.getAttribute(ErrorHandler.ERROR_MESSAGE);
+        String message = "The request cannot be read: " + (cause == null ? HttpStatus.getMessage(status) : cause) + ".";
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, Route.JSON);
+        response.write(
+                true, ByteBuffer.wrap(body(new Problem.Detail(status, Code.BAD_VALUE.name(), null, message))), done);
+        return true;
+    }
+
+    private static Problem problem(Exception failure, Context http) {
+        return switch (failure) {
+            case Problem problem -> problem;
+            case Refused refused -> Problem.of(refused.refusal(), null);
+            case ClusterStopping _ ->
+                new Problem(503, Code.UNREACHABLE.name(), null, "The daemon is stopping. Try again when it is back.");
+            case HttpResponseException unrouted ->
+                new Problem(
+                        unrouted.getStatus(),
+                        "NO_SUCH_ROUTE",
+                        null,
+                        "There is no " + Excerpt.of(http.method().name() + " " + http.path())
+                                + ". /api/v1/openapi.json lists the routes.");
+            case HttpException malformed ->
+                new Problem(malformed.getCode(), Code.BAD_VALUE.name(), null, malformed.getReason() + ".");
+            case IOException _, UncheckedIOException _ ->
+                new Problem(400, Code.BAD_VALUE.name(), "body", "The request broke off: " + failure.getMessage() + ".");
+            default -> {
+                LOG.log(Level.ERROR, http.method().name() + " " + Excerpt.of(http.path()) + " failed", failure);
+                yield new Problem(
+                        500,
+                        "BUG",
+                        null,
+                        "This is a bug in Sluice. The log that `sluice status` names has the details.");
+            }
+        };
+    }
+
+    private static byte[] body(Problem.Detail detail) {
+        return Json.MAPPER.writeValueAsBytes(new Problem.ErrorJson(detail));
+    }
+}

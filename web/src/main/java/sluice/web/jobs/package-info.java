@@ -1,0 +1,5 @@
+/** Submitting, listing and controlling jobs. */
+@NullMarked
+package sluice.web.jobs;
+
+import org.jspecify.annotations.NullMarked;

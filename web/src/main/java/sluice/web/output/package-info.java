@@ -1,0 +1,5 @@
+/** Jobs' output files. */
+@NullMarked
+package sluice.web.output;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package sluice.web.route;
+
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.util.BufferUtil;
+import org.jspecify.annotations.Nullable;
+import sluice.api.Cluster;
+import sluice.model.refusal.Code;
+
+/** One request to one route. Its handler's thread, a virtual one, owns it. */
+public final class Call {
+    public static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+    /** Room for the largest script and the largest environment, with their escapes. */
+    public static final int MAX_BODY_BYTES = 16 << 20;
+
+    private static final Pattern KEY_FORM = Pattern.compile("[ -~]{1,200}");
+
+    private final Context http;
+    private final Query query;
+    private final @Nullable Visit visit;
+    private @Nullable Cluster cluster;
+
+    /** {@code visit} is null for an open route. */
+    public Call(Context http, Route route, @Nullable Visit visit) {
+        this.http = http;
+        this.visit = visit;
+        query = new Query(http.queryParamMap(), route.parameters());
+    }
+
+    public Context http() {
+        return http;
+    }
+
+    public Query query() {
+        return query;
+    }
+
+    /** As the token's user sees it. */
+    public Cluster cluster() {
+        if (cluster == null) cluster = visit().cluster(requestId());
+        return cluster;
+    }
+
+    /** For {@link Cluster#execute}. With an Idempotency-Key, a repeat of the request then changes nothing. */
+    public String key() {
+        return http.method().name() + " " + http.path();
+    }
+
+    public boolean isRepeatable() {
+        return http.header(IDEMPOTENCY_KEY) != null;
+    }
+
+    public <T> T body(Class<T> type) throws IOException {
+        return Bodies.read(content(), type);
+    }
+
+    /** The body's bytes, which it says are JSON. */
+    public byte[] content() throws IOException {
+        String type = Objects.requireNonNullElse(http.contentType(), "");
+        if (!type.split(";", 2)[0].strip().toLowerCase(Locale.ROOT).equals(Route.JSON))
+            throw new Problem(415, Code.BAD_VALUE.name(), "Content-Type", "Send the body as " + Route.JSON + ".");
+        long declared = http.req().getContentLengthLong();
+        if (declared > MAX_BODY_BYTES) throw tooLarge();
+        visit().reserve(declared < 0 ? MAX_BODY_BYTES : declared);
+        InputStream in = http.req().getInputStream();
+        byte[] content = in.readNBytes(MAX_BODY_BYTES);
+        if (in.read() >= 0) throw tooLarge();
+        return content;
+    }
+
+    /**
+     * Whether a long reply should go on: the client is there, its token is good and the server is not stopping. Ask
+     * every second or so, the first time before anything is written. The connection then serves no further request.
+     */
+    public boolean goesOn() {
+        if (!http.res().isCommitted()) http.header("Connection", "close");
+        // A server otherwise learns of a closed connection only by writing, and a quiet job gives it nothing to write.
+        EndPoint connection = ServletContextRequest.getServletContextRequest(http.req())
+                .getConnectionMetaData()
+                .getConnection()
+                .getEndPoint();
+        try {
+            return visit().lasts() && connection.fill(BufferUtil.allocate(1)) >= 0;
+        } catch (IOException reset) {
+            return false;
+        }
+    }
+
+    void reply(Object value) {
+        http.result(Json.MAPPER.writeValueAsBytes(value));
+    }
+
+    /** The store forgets old requests in the order of their ids: those that begin with their time, and those with a tilde. */
+    private String requestId() {
+        String key = http.header(IDEMPOTENCY_KEY);
+        if (key == null) return Long.toHexString(System.currentTimeMillis()) + "-" + UUID.randomUUID();
+        // Without slashes, no key can pass for another user's.
+        if (KEY_FORM.matcher(key).matches())
+            return "~" + key.replace("%", "%25").replace("/", "%2F");
+        throw Problem.bad(IDEMPOTENCY_KEY, "The key must be 1 to 200 printable ASCII characters, such as a UUID.");
+    }
+
+    private Visit visit() {
+        return Objects.requireNonNull(visit, "an open route has no caller");
+    }
+
+    private static Problem tooLarge() {
+        return new Problem(
+                413,
+                Code.OVER_LIMIT.name(),
+                Bodies.WHOLE,
+                "The body is over the limit of " + (MAX_BODY_BYTES >> 20) + " MiB. Keep data in files.");
+    }
+}
