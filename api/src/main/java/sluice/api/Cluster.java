@@ -18,6 +18,7 @@ import sluice.model.job.JobRef;
 import sluice.model.node.Member;
 import sluice.model.query.Diagnosis;
 import sluice.model.query.HistoryFilter;
+import sluice.model.query.JobQuery;
 import sluice.model.refusal.Refused;
 import sluice.model.reservation.Reservation;
 import sluice.model.step.Reading;
@@ -56,6 +57,9 @@ public interface Cluster {
 
     /** The latest attempt of every record that any of {@code refs} matches, however long ago it ended, by id. */
     List<JobView> find(List<JobRef> refs);
+
+    /** Live and ended records alike; fewer than its limit only at the end. */
+    List<JobView> page(JobQuery query);
 
     /** Exactly this record, and not the rest of its array. */
     Optional<JobView> job(JobId id);

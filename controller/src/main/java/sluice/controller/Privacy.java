@@ -2,6 +2,7 @@ package sluice.controller;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
@@ -11,6 +12,7 @@ import sluice.model.job.Job;
 import sluice.model.job.JobSpec;
 import sluice.model.job.Origin;
 import sluice.model.job.Work;
+import sluice.model.query.JobQuery;
 import sluice.model.step.Program;
 import sluice.model.step.Step;
 import sluice.model.step.StepSpec;
@@ -34,6 +36,14 @@ record Privacy(Caller caller, boolean hidesOthers) {
         return !hidesOthers
                 || caller.administrator()
                 || change.uid() == caller.user().uid();
+    }
+
+    /** The query for just what it shows, so that a page is full; empty if that is nothing. */
+    Optional<JobQuery> narrow(JobQuery query) {
+        if (!hidesOthers || caller.administrator()) return Optional.of(query);
+        Set<Integer> uids = query.filter().uids();
+        int own = caller.user().uid();
+        return uids.isEmpty() || uids.contains(own) ? Optional.of(query.onlyOf(own)) : Optional.empty();
     }
 
     List<JobView> of(List<JobView> views) {

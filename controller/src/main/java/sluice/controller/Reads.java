@@ -32,6 +32,7 @@ import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.query.Diagnosis;
 import sluice.model.query.HistoryFilter;
+import sluice.model.query.JobQuery;
 import sluice.model.reservation.Reservation;
 import sluice.model.resource.GresShare;
 import sluice.model.resource.NodeShare;
@@ -77,6 +78,15 @@ final class Reads {
 
     List<JobView> find(List<JobRef> refs) {
         return refs.isEmpty() ? List.of() : describe(views.get(), stored(HistoryFilter.ALL.withJobs(refs)));
+    }
+
+    List<JobView> page(JobQuery query) {
+        View view = views.get();
+        if (!query.isOfLiveJobs() || !query.filter().jobs().isEmpty())
+            return describe(view, history.page(query).stream());
+        List<Job> live = view.cluster().jobs().stream().filter(query::matches).toList();
+        return describe(
+                view, (query.newestFirst() ? live.reversed() : live).stream().limit(query.limit()));
     }
 
     List<JobView> recentlyEnded() {

@@ -36,6 +36,7 @@ import sluice.model.job.JobRef;
 import sluice.model.node.Member;
 import sluice.model.query.Diagnosis;
 import sluice.model.query.HistoryFilter;
+import sluice.model.query.JobQuery;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.reservation.Reservation;
@@ -134,6 +135,15 @@ final class Session implements Cluster {
         return counted(
                 RequestType.JOB_INFO_SINGLE,
                 () -> clearance.privacy().of(services.reads().find(refs)));
+    }
+
+    @Override
+    public List<JobView> page(JobQuery query) {
+        Privacy privacy = clearance.privacy();
+        return counted(
+                RequestType.JOB_INFO,
+                () -> privacy.of(
+                        privacy.narrow(query).map(services.reads()::page).orElse(List.of())));
     }
 
     @Override

@@ -10,6 +10,7 @@ import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.query.HistoryFilter;
+import sluice.model.query.JobQuery;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
 import sluice.model.text.Bytes;
@@ -18,6 +19,9 @@ import sluice.model.text.Bytes;
 public interface History {
     /** Hands over each attempt with its steps, in the order of ids with an array's tasks in their own. */
     void read(HistoryFilter filter, BiConsumer<Job, List<Step>> reader);
+
+    /** The first records that the query matches, in its order. */
+    List<Job> page(JobQuery query);
 
     /** The records whose latest attempt ended at or after this time. */
     List<Job> endedSince(Instant since);

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,12 +18,14 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sluice.model.array.IndexSet;
 import sluice.model.blob.Blob;
+import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.dependency.Dependency;
 import sluice.model.event.Event;
@@ -39,6 +42,7 @@ import sluice.model.job.JobBuilder;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
+import sluice.model.job.JobState;
 import sluice.model.job.Mail;
 import sluice.model.job.Origin;
 import sluice.model.job.Phase;
@@ -47,6 +51,7 @@ import sluice.model.job.Work;
 import sluice.model.node.Epoch;
 import sluice.model.node.Member;
 import sluice.model.query.HistoryFilter;
+import sluice.model.query.JobQuery;
 import sluice.model.query.Outcome;
 import sluice.model.resource.Allocation;
 import sluice.model.resource.Distribution;
@@ -294,6 +299,60 @@ public abstract class StoreContract {
         store.journal().write(List.of(new Event.EntryDeleted(member)));
         commit();
         assertEquals(List.of(), store.journal().load().entries());
+    }
+
+    @Test
+    void pagesHoldEachMatchingRecordOnceInEitherOrder() {
+        List<Job> jobs = IntStream.rangeClosed(1, 60)
+                .mapToObj(id -> id > 50 ? task(id, 51, Integer.toString(id - 50)) : waiting(id))
+                .map(job ->
+                        job.id().value() % 7 == 0 ? job : ended(job, job.id().value() % 2))
+                .toList();
+        commit(jobs.toArray(Job[]::new));
+        commit(waiting(2).withRestarts(1));
+        assertEquals(
+                List.of(2, 7, 14, 21, 28, 35, 42, 49, 56), paged(HistoryFilter.ALL, Set.of(), Set.of(), false, false));
+        assertEquals(
+                List.of(60, 58, 54, 52, 4),
+                paged(
+                        HistoryFilter.ALL.withJobs(JobRef.parseList("2,3,4,51")),
+                        Set.of(JobState.COMPLETED),
+                        Set.of(),
+                        null,
+                        true));
+        assertEquals(
+                List.of(53, 54),
+                paged(HistoryFilter.ALL.withJobs(JobRef.parseList("51_[3-4]")), Set.of(), Set.of(), true, false));
+        assertEquals(
+                51,
+                paged(HistoryFilter.ALL, Set.of(), Set.of("main"), true, true).size());
+        assertEquals(List.of(), paged(HistoryFilter.ALL, Set.of(), Set.of("other"), null, true));
+    }
+
+    private List<Integer> paged(
+            HistoryFilter filter,
+            Set<JobState> states,
+            Set<String> partitions,
+            @Nullable Boolean ended,
+            boolean newestFirst) {
+        var ids = new ArrayList<Integer>();
+        while (true) {
+            JobId after = ids.isEmpty() ? null : new JobId(ids.getLast());
+            List<Job> page =
+                    store.history().page(new JobQuery(filter, states, partitions, ended, newestFirst, after, 2));
+            page.forEach(job -> ids.add(job.id().value()));
+            if (page.size() < 2) return ids;
+        }
+    }
+
+    @Test
+    void theReplyToACallersOwnKeyIsKeptForAWeek() {
+        for (int day : List.of(0, 2, 8)) {
+            store.journal().remember(Command.KEYED + day, new Reply.Done(), NOON.plus(Duration.ofDays(day)));
+            commit();
+        }
+        assertEquals(Optional.empty(), store.journal().replyTo(Command.KEYED + 0));
+        assertEquals(Optional.of(new Reply.Done()), store.journal().replyTo(Command.KEYED + 2));
     }
 
     @Test

@@ -22,6 +22,9 @@ import sluice.model.user.User;
 
 /** A change that a caller asks for, with the type of its reply. */
 public sealed interface Command<R extends Reply> {
+    /** The start of a request's id that its caller has chosen. Any other begins with its time, and sorts before these. */
+    String KEYED = "~";
+
     /**
      * Queue a job: one component, or those of a heterogeneous job.
      *

@@ -28,6 +28,17 @@ public record JobQuery(
         boolean newestFirst,
         @Nullable JobId after,
         int limit) {
+    private static final Set<JobState> LIVE =
+            Set.of(JobState.PENDING, JobState.CONFIGURING, JobState.RUNNING, JobState.SUSPENDED, JobState.COMPLETING);
+
+    /** Whether no job that has ended can match. */
+    public boolean isOfLiveJobs() {
+        return Boolean.FALSE.equals(ended) || (!states.isEmpty() && LIVE.containsAll(states));
+    }
+
+    public JobQuery onlyOf(int uid) {
+        return new JobQuery(filter.withUids(Set.of(uid)), states, partitions, ended, newestFirst, after, limit);
+    }
 
     public boolean matches(Job job) {
         List<JobRef> refs = filter.jobs();

@@ -5,8 +5,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sluice.model.array.IndexSet;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.store.codec.Codec;
 
@@ -23,6 +26,7 @@ final class JobSearch {
     private final List<String> conditions = new ArrayList<>();
     private final List<Object> parameters = new ArrayList<>();
     private String limit = "";
+    private List<Object> limitParameters = List.of();
 
     JobSearch matching(JobRef ref) {
         int id = ref.id().value();
@@ -31,10 +35,26 @@ final class JobSearch {
         return where(AMONG_TASKS, id, tasks.first(), tasks.last(), id, tasks.first());
     }
 
+    JobSearch matchingAny(List<JobRef> refs) {
+        if (refs.size() <= 1) return refs.isEmpty() ? this : matching(refs.getFirst());
+        List<Integer> ids =
+                refs.stream().map(ref -> ref.id().value()).distinct().toList();
+        return where(
+                "(id IN %1$s OR family IN %1$s)".formatted(places(ids.size())),
+                Collections.nCopies(2, ids).stream().flatMap(List::stream).toArray());
+    }
+
     /** Any so many of them. */
     JobSearch atMost(int rows) {
         limit = " LIMIT " + rows;
         return this;
+    }
+
+    /** The first so many of those beyond an id. */
+    JobSearch inOrder(boolean descending, @Nullable JobId after, int rows) {
+        limit = " ORDER BY id" + (descending ? " DESC" : "") + " LIMIT ?";
+        limitParameters = List.of(rows);
+        return after == null ? this : where(descending ? "id < ?" : "id > ?", after.value());
     }
 
     JobSearch latestOnly() {
@@ -49,8 +69,7 @@ final class JobSearch {
 
     JobSearch oneOf(String column, Collection<?> values) {
         if (values.isEmpty()) return this;
-        return where(
-                column + " IN (" + String.join(", ", Collections.nCopies(values.size(), "?")) + ")", values.toArray());
+        return where(column + " IN " + places(values.size()), values.toArray());
     }
 
     List<Job> jobs(Database database) {
@@ -59,6 +78,13 @@ final class JobSearch {
 
     <T> List<T> select(Database database, String columns, Database.RowReader<T> reader) {
         String filter = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
-        return database.query("SELECT " + columns + " FROM job" + filter + limit, reader, parameters.toArray());
+        return database.query(
+                "SELECT " + columns + " FROM job" + filter + limit,
+                reader,
+                Stream.concat(parameters.stream(), limitParameters.stream()).toArray());
+    }
+
+    private static String places(int count) {
+        return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
     }
 }

@@ -1,6 +1,7 @@
 package sluice.store.sql;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,9 @@ import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
+import sluice.model.job.JobState;
 import sluice.model.query.HistoryFilter;
+import sluice.model.query.JobQuery;
 import sluice.model.step.Step;
 import sluice.model.step.StepId;
 import sluice.model.step.StepKey;
@@ -114,6 +117,27 @@ public final class SqlHistory implements History, AutoCloseable {
                                 .anyMatch(ref -> ref.matches(job));
                 if (wanted) reader.accept(job, row.steps());
             }
+        }
+    }
+
+    /** The columns only narrow the search, which goes on in ever larger strides until the page is full. */
+    @Override
+    public List<Job> page(JobQuery query) {
+        var page = new ArrayList<Job>();
+        JobId after = query.after();
+        for (int stride = query.limit(); ; stride = Math.min(WINDOW, 4 * stride)) {
+            JobSearch search = narrowed(new JobSearch(), query.filter().withEveryAttempt(false), "+ended", "name")
+                    .matchingAny(query.filter().jobs())
+                    .oneOf("state", query.states().stream().map(JobState::name).toList())
+                    .inOrder(query.newestFirst(), after, stride);
+            if (query.ended() != null) search.where(query.ended() ? "+ended IS NOT NULL" : "+ended IS NULL");
+            List<Job> found = using(search::jobs);
+            found.stream()
+                    .filter(query::matches)
+                    .limit(query.limit() - page.size())
+                    .forEach(page::add);
+            if (page.size() == query.limit() || found.size() < stride) return page;
+            after = found.getLast().id();
         }
     }
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.model.array.IndexSet;
 import sluice.model.blob.Blob;
 import sluice.model.blob.BlobId;
+import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.event.EditedPartitions;
 import sluice.model.event.Entries;
@@ -34,6 +35,7 @@ import sluice.store.codec.Codec;
 public final class SqlJournal implements Journal {
     private static final Duration REPLIES_KEPT = Duration.ofDays(7);
     private static final int REPLIES_BETWEEN_PRUNES = 1_000;
+    private static final Duration BETWEEN_KEYED_PRUNES = Duration.ofHours(1);
 
     private final Engine engine;
     private final Database database;
@@ -47,6 +49,7 @@ public final class SqlJournal implements Journal {
 
     private boolean inTransaction;
     private long repliesWritten;
+    private Instant keyedPruneDue = Instant.MIN;
 
     private record Attempt(JobId id, int restarts) {}
 
@@ -233,11 +236,22 @@ public final class SqlJournal implements Journal {
                 Keys.of(requestId),
                 Codec.micros(answer.at()),
                 Codec.encode(answer.reply()));
+        if (requestId.startsWith(Command.KEYED)) pruneKeyed(answer.at());
         if (repliesWritten++ % REPLIES_BETWEEN_PRUNES != 0) return;
         update(
                 "DELETE FROM request WHERE answered < ? AND id IN (SELECT id FROM request ORDER BY id LIMIT ?)",
                 Codec.micros(answer.at().minus(REPLIES_KEPT)),
                 2 * REPLIES_BETWEEN_PRUNES);
+    }
+
+    /** These do not sort by their time, so all of them are looked at, and seldom. */
+    private void pruneKeyed(Instant now) {
+        if (now.isBefore(keyedPruneDue)) return;
+        keyedPruneDue = now.plus(BETWEEN_KEYED_PRUNES);
+        update(
+                "DELETE FROM request WHERE id >= ? AND answered < ?",
+                Keys.of(Command.KEYED),
+                Codec.micros(now.minus(REPLIES_KEPT)));
     }
 
     private void writeEntry(EntryName name, Optional<Entry> entry) {

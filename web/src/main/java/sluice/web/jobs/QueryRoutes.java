@@ -76,14 +76,7 @@ public final class QueryRoutes implements RouteGroup {
                         .map(id -> new JobId(id.intValue()))
                         .orElse(null),
                 limit + 1);
-        var all = new java.util.ArrayList<JobView>();
-        call.cluster().history(wanted.filter(), record -> all.add(record.view()));
-        all.sort(java.util.Comparator.comparing(view -> view.job().id()));
-        List<JobView> found = (wanted.newestFirst() ? all.reversed() : all)
-                .stream()
-                        .filter(view -> wanted.matches(view.job()))
-                        .limit(wanted.limit())
-                        .toList();
+        List<JobView> found = call.cluster().page(wanted);
         Instant now = clock.instant();
         List<JobJson> jobs =
                 found.stream().limit(limit).map(view -> JobJson.of(view, now)).toList();

@@ -12,6 +12,7 @@ import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
+import sluice.model.command.Command;
 import sluice.model.refusal.Code;
 
 /** One request to one route. Its handler's thread, a virtual one, owns it. */
@@ -98,13 +99,12 @@ public final class Call {
         http.result(Json.MAPPER.writeValueAsBytes(value));
     }
 
-    /** The store forgets old requests in the order of their ids: those that begin with their time, and those with a tilde. */
     private String requestId() {
         String key = http.header(IDEMPOTENCY_KEY);
         if (key == null) return Long.toHexString(System.currentTimeMillis()) + "-" + UUID.randomUUID();
         // Without slashes, no key can pass for another user's.
         if (KEY_FORM.matcher(key).matches())
-            return "~" + key.replace("%", "%25").replace("/", "%2F");
+            return Command.KEYED + key.replace("%", "%25").replace("/", "%2F");
         throw Problem.bad(IDEMPOTENCY_KEY, "The key must be 1 to 200 printable ASCII characters, such as a UUID.");
     }
 
