@@ -90,7 +90,8 @@ final class Selection {
                 window.from(),
                 window.to(),
                 settings.duplicates || settings.states.contains(JobState.REQUEUED),
-                settings.withSteps);
+                settings.withSteps,
+                false);
     }
 
     private boolean selects(JobView view) {

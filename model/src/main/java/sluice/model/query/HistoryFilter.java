@@ -13,6 +13,7 @@ import sluice.model.job.JobRef;
  * @param from leave out what ended before this
  * @param to leave out what was submitted after this
  * @param everyAttempt also the attempts that a requeue ended
+ * @param endedOnly leave out what waits or runs
  */
 @RecordBuilder
 public record HistoryFilter(
@@ -22,7 +23,9 @@ public record HistoryFilter(
         @Nullable Instant from,
         @Nullable Instant to,
         boolean everyAttempt,
-        boolean withSteps)
+        boolean withSteps,
+        boolean endedOnly)
         implements HistoryFilterBuilder.With {
-    public static final HistoryFilter ALL = new HistoryFilter(List.of(), Set.of(), Set.of(), null, null, false, false);
+    public static final HistoryFilter ALL =
+            new HistoryFilter(List.of(), Set.of(), Set.of(), null, null, false, false, false);
 }

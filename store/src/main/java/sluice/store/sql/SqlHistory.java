@@ -208,7 +208,8 @@ public final class SqlHistory implements History, AutoCloseable {
                 .oneOf(name, filter.names().stream().map(Keys::of).toList());
         Instant from = filter.from();
         Instant to = filter.to();
-        if (from != null) search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
+        if (filter.endedOnly()) search.where(ended + " >= ?", from == null ? 0 : Codec.micros(from));
+        else if (from != null) search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
         if (to != null) search.where("submitted <= ?", Codec.micros(to));
         return filter.everyAttempt() ? search : search.latestOnly();
     }
