@@ -53,7 +53,7 @@ public enum Engine {
         var treePorts = new HashMap<Guid, List<Integer>>();
         for (SwitchGraph graph : SwitchGraph.partsOf(fabric)) {
             var destinations = new Destinations(fabric, graph);
-            Plan plan = plan(graph, destinations);
+            Plan plan = plan(graph, destinations, previous);
             var rows = new byte[graph.size()][];
             var tree = new ArrayList<List<Integer>>();
             for (int s = 0; s < graph.size(); s++) {
@@ -67,9 +67,10 @@ public enum Engine {
         return new ForwardingTables(topLid, tables, treePorts);
     }
 
-    private Plan plan(SwitchGraph graph, Destinations destinations) {
+    private Plan plan(SwitchGraph graph, Destinations destinations, ForwardingTables previous) {
         return switch (this) {
-            case BALANCED, UPDN -> Plan.upDown(graph, destinations, new Transit(graph).hierarchy(() -> 1));
+            case BALANCED -> new Contest(graph, destinations).winner(previous);
+            case UPDN -> Plan.upDown(graph, destinations, new Transit(graph).hierarchy(() -> 1));
         };
     }
 

@@ -9,10 +9,10 @@ import java.util.List;
  */
 final class Hierarchy {
     final int root;
-    /** By channel. */
-    final boolean[] climbs;
     /** A climbing channel from each switch but the root: a spanning tree on which every turn obeys the rule. */
     final List<Integer> tree = new ArrayList<>();
+
+    private final boolean[] climbs;
 
     Hierarchy(SwitchGraph graph, int[] order) {
         root = order[0];
@@ -31,6 +31,14 @@ final class Hierarchy {
             depth[s] = depth[graph.head[parent]] + 1;
             tree.add(parent);
         }
+    }
+
+    boolean climbs(int channel) {
+        return climbs[channel];
+    }
+
+    boolean permits(int in, int out) {
+        return out == SwitchGraph.NONE || climbs[in] || !climbs[out];
     }
 
     /** By distance from a root. In a fat tree, a leaf as the root leaves every shortest path between hosts open. */

@@ -24,21 +24,39 @@ record Plan(Routes routes, Turns turns, SpanningTree tree) {
         return routes.largestLoad();
     }
 
-    /** Makes the switch that a channel leaves send a host's packets that way, unless that would close a loop. */
+    /** Makes the switch that a channel leaves send a host's packets that way, unless its turns are not admitted. */
     boolean redirect(int host, int channel) {
-        int old = routes.next(routes.graph.tail[channel], host);
         int[] feeders = feeders(host, routes.graph.tail[channel]);
-        release(host, old, feeders, feeders.length);
-        if (admit(host, channel, feeders)) {
-            routes.redirect(host, channel);
-            return true;
+        if (!turns.admit(channel, after(host, channel))) return false;
+        for (int i = 0; i < feeders.length; i++) {
+            if (turns.admit(feeders[i], channel)) continue;
+            release(host, channel, feeders, i);
+            return false;
         }
-        if (!admit(host, old, feeders)) throw new IllegalStateException("turns that were in use now close a loop");
-        return false;
+        switchOver(host, channel, feeders);
+        return true;
+    }
+
+    /** Undoes redirections, last first. Each is given as a host and the channel that it had before. */
+    void undo(int[] log, int length) {
+        for (int i = length - 2; i >= 0; i -= 2) {
+            int host = log[i];
+            int channel = log[i + 1];
+            int[] feeders = feeders(host, routes.graph.tail[channel]);
+            turns.add(channel, after(host, channel));
+            for (int feeder : feeders) turns.add(feeder, channel);
+            switchOver(host, channel, feeders);
+        }
+        if (length > 0 && !turns.sort()) throw new IllegalStateException("routes that were free of loops now have one");
+    }
+
+    private void switchOver(int host, int channel, int[] feeders) {
+        release(host, routes.next(routes.graph.tail[channel], host), feeders, feeders.length);
+        routes.redirect(host, channel);
     }
 
     /** The channels by which a host's packets enter a switch. */
-    int[] feeders(int host, int s) {
+    private int[] feeders(int host, int s) {
         SwitchGraph graph = routes.graph;
         var feeders = new int[graph.degree(s)];
         int count = 0;
@@ -46,16 +64,6 @@ record Plan(Routes routes, Turns turns, SpanningTree tree) {
             if (routes.next(graph.head[c], host) == graph.reverse[c]) feeders[count++] = graph.reverse[c];
         }
         return Arrays.copyOf(feeders, count);
-    }
-
-    private boolean admit(int host, int channel, int[] feeders) {
-        if (!turns.admit(channel, after(host, channel))) return false;
-        for (int i = 0; i < feeders.length; i++) {
-            if (turns.admit(feeders[i], channel)) continue;
-            release(host, channel, feeders, i);
-            return false;
-        }
-        return true;
     }
 
     private void release(int host, int channel, int[] feeders, int count) {

@@ -4,47 +4,39 @@ import static sluice.fabric.routing.SwitchGraph.NONE;
 
 import java.util.Arrays;
 
-/** Makes first routes, one destination after another: from each switch, the cheapest of the shortest paths that are allowed. */
+/**
+ * Makes first routes, one destination after another, as a tree of the shortest permitted paths. The tree grows from the destination,
+ * and the least loaded branch takes every switch that it can reach. Letting each switch pick its own cheapest path looks fairer, but
+ * scatters a destination over the planes of a fat tree, and the smallest fault then unbalances all of it.
+ */
 final class Planter {
+    /** Is asked once for each step that is about to be taken. At the destination's switch, out is NONE. */
+    interface Rule {
+        boolean permits(int in, int out);
+    }
+
+    private static final int CHANNEL_BITS = 24;
+
     private final SwitchGraph graph;
     private final Routes routes;
-    private final boolean[] climbs;
     private final int[] next;
     private final int[] order;
-    private final int[] depth;
-    private final long[] cost;
-    /** The only channel that a switch may take, or NONE. */
-    private final int[] pinned;
+    private final boolean[] reached;
+    private final long[] branches = new long[ForwardingTables.NO_PORT];
 
-    private Planter(SwitchGraph graph, Destinations destinations, boolean[] climbs) {
-        this.graph = graph;
-        this.climbs = climbs;
-        routes = new Routes(graph, destinations);
+    Planter(Routes routes) {
+        this.routes = routes;
+        graph = routes.graph;
         next = new int[graph.size()];
         order = new int[graph.size()];
-        depth = new int[graph.size()];
-        cost = new long[graph.size()];
-        pinned = new int[graph.size()];
-        Arrays.fill(pinned, NONE);
+        reached = new boolean[graph.size()];
     }
 
-    /** The least loaded paths that obey a hierarchy. They make no credit loop. */
+    /** Routes that obey a hierarchy, and so make no credit loop. */
     static Routes upDown(SwitchGraph graph, Destinations destinations, Hierarchy hierarchy) {
-        var planter = new Planter(graph, destinations, hierarchy.climbs);
+        var planter = new Planter(new Routes(graph, destinations));
         for (int destination = 0; destination < destinations.count(); destination++) {
-            int home = destinations.home(destination);
-            if (!planter.spread(home, false)) planter.spreadThrough(hierarchy.root, home);
-            planter.routes.plant(destination, planter.next, planter.order);
-        }
-        return planter.routes;
-    }
-
-    /** The least loaded of all shortest paths. They may make a credit loop. */
-    static Routes shortest(SwitchGraph graph, Destinations destinations) {
-        var planter = new Planter(graph, destinations, new boolean[graph.channels()]);
-        for (int destination = 0; destination < destinations.count(); destination++) {
-            planter.spread(destinations.home(destination), false);
-            planter.routes.plant(destination, planter.next, planter.order);
+            if (!planter.plant(destination, hierarchy::permits)) planter.plantBelowRoot(destination, hierarchy);
         }
         return planter.routes;
     }
@@ -64,48 +56,62 @@ final class Planter {
         return routes;
     }
 
+    /** False, with nothing planted, if the rule strands a switch. */
+    boolean plant(int destination, Rule rule) {
+        if (!grow(routes.destinations.home(destination), rule)) return false;
+        routes.plant(destination, next, order);
+        return true;
+    }
+
     /**
      * A switch is stranded when all its ways down lead to switches that chose to climb. Once the root has a way down, none is, since
      * any other switch can climb.
      */
-    private void spreadThrough(int root, int home) {
-        spread(home, true);
-        for (int s = root; s != home; s = graph.head[next[s]]) pinned[s] = next[s];
-        if (!spread(home, false)) throw new IllegalStateException("a hierarchy left a switch without a route");
-        Arrays.fill(pinned, NONE);
+    private void plantBelowRoot(int destination, Hierarchy hierarchy) {
+        int home = routes.destinations.home(destination);
+        grow(home, (in, _) -> !hierarchy.climbs(in));
+        var wayDown = new int[graph.size()];
+        Arrays.fill(wayDown, NONE);
+        for (int s = hierarchy.root; s != home; s = graph.head[next[s]]) wayDown[s] = next[s];
+        Rule rule = (in, out) ->
+                wayDown[graph.tail[in]] == NONE ? hierarchy.permits(in, out) : wayDown[graph.tail[in]] == in;
+        if (!plant(destination, rule)) throw new IllegalStateException("a hierarchy left a switch without a route");
     }
 
-    /** Grows a tree outwards from a switch. True if it reaches all. */
-    private boolean spread(int home, boolean descentsOnly) {
-        Arrays.fill(depth, Integer.MAX_VALUE);
-        depth[home] = 0;
-        cost[home] = 0;
+    private boolean grow(int home, Rule rule) {
+        Arrays.fill(reached, false);
+        reached[home] = true;
         next[home] = NONE;
         order[0] = home;
         int found = 1;
-        for (int i = 0; i < found; i++) {
-            int s = order[i];
-            if (found == order.length && depth[s] == depth[order[found - 1]]) break;
-            found = offer(s, found, !descentsOnly, s == home || !climbs[next[s]]);
+        for (int i = 0; i < found && found < order.length; i++) {
+            int count = sortBranches(order[i]);
+            if (count > 0) found = take(count, found, next[order[i]], rule);
         }
         return found == order.length;
     }
 
-    /** Offers the path of a switch to its neighbours. Returns how many switches have one then. */
-    private int offer(int s, int found, boolean toClimbers, boolean toDescenders) {
-        int further = depth[s] + 1;
+    /** Lists the channels into a switch from those not yet reached, by their own load and that of the switch they leave. */
+    private int sortBranches(int s) {
+        int count = 0;
         for (int c = graph.first[s], end = graph.first[s + 1]; c < end; c++) {
-            int neighbour = graph.head[c];
-            if (depth[neighbour] < further) continue;
+            if (reached[graph.head[c]]) continue;
             int in = graph.reverse[c];
-            long total = cost[s] + routes.load[in];
-            if (depth[neighbour] == further && total >= cost[neighbour]) continue;
-            if (!(climbs[in] ? toClimbers : toDescenders) || (pinned[neighbour] != NONE && pinned[neighbour] != in))
-                continue;
-            if (depth[neighbour] > further) order[found++] = neighbour;
-            depth[neighbour] = further;
-            cost[neighbour] = total;
-            next[neighbour] = in;
+            branches[count++] = (routes.load[in] + routes.meanLoadFrom(graph.head[c])) << CHANNEL_BITS | in;
+        }
+        if (count > 1) Arrays.sort(branches, 0, count);
+        return count;
+    }
+
+    private int take(int count, int foundBefore, int out, Rule rule) {
+        int found = foundBefore;
+        for (int i = 0; i < count; i++) {
+            int in = (int) branches[i] & ((1 << CHANNEL_BITS) - 1);
+            int s = graph.tail[in];
+            if (reached[s] || !rule.permits(in, out)) continue;
+            reached[s] = true;
+            next[s] = in;
+            order[found++] = s;
         }
         return found;
     }

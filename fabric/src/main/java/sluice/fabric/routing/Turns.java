@@ -22,6 +22,7 @@ final class Turns {
     private final int[] found;
     private long search;
     private long work;
+    private long allowance = Long.MAX_VALUE;
 
     Turns(SwitchGraph graph) {
         this.graph = graph;
@@ -82,9 +83,10 @@ final class Turns {
         return ranked == rank.length;
     }
 
-    /** Counts one use of a turn, unless that would close a cycle. */
+    /** Counts one use of a turn, unless that would close a cycle or {@link #isHopeless} says so. */
     boolean admit(int in, int out) {
         if (out == NONE) return true;
+        if (isHopeless(in, out)) return false;
         if (rank[in] > rank[out] && !reorder(in, out)) {
             refused[offset[in] + out] = true;
             return false;
@@ -93,9 +95,14 @@ final class Turns {
         return true;
     }
 
-    /** A cheap guess that a turn would be refused again. */
-    boolean wasRefused(int in, int out) {
-        return out != NONE && refused[offset[in] + out] && rank[in] > rank[out];
+    /** Whether a turn goes against the order, and has been refused before or there are no steps left to search with. */
+    boolean isHopeless(int in, int out) {
+        return out != NONE && rank[in] > rank[out] && (work > allowance || refused[offset[in] + out]);
+    }
+
+    /** Lets searches begin while {@link #work} is no more than this. */
+    void allow(long steps) {
+        allowance = steps;
     }
 
     /** Turns released since a refusal may have opened its cycle. */
