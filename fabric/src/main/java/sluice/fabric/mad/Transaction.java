@@ -18,12 +18,15 @@ final class Transaction {
         this.request = request;
     }
 
+    boolean isAbout(Mad other) {
+        return other.managementClass() == request.mad().managementClass()
+                && other.attribute() == request.mad().attribute();
+    }
+
     /** Whether a response with its transaction id is whole, and about what was asked. */
     boolean isAnsweredBy(Mad response) {
         Mad asked = request.mad();
-        boolean wholeAndAlike = response.baseVersion() == Mad.BASE_VERSION
-                && response.managementClass() == asked.managementClass()
-                && response.attribute() == asked.attribute();
+        boolean wholeAndAlike = response.baseVersion() == Mad.BASE_VERSION && isAbout(response);
         if (asked.managementClass() == Mad.CLASS_ADMINISTRATION) return wholeAndAlike;
         // A port may clear the modifier's first bit, which only announces what the sender understands.
         return wholeAndAlike

@@ -67,10 +67,10 @@ final class Transactions {
         return transaction;
     }
 
-    /** The transport has given up on something that we sent. */
+    /** The transport has given up on something that we sent, or on its answer. That may also be a reply of ours to a stranger. */
     void returned(Mad sent, long nowNanos) {
-        Transaction transaction = sent.isResponse() ? null : ownerOf(sent);
-        if (transaction == null || !isLatestAttempt(transaction, sent)) return;
+        Transaction transaction = ownerOf(sent);
+        if (transaction == null || !isLatestAttempt(transaction, sent) || !transaction.isAbout(sent)) return;
         if (nowNanos - transaction.sentNanos >= timeoutNanos * 9 / 10) transaction.timeouts++;
         repeatOrFail(transaction);
     }

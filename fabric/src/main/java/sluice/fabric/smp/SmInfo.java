@@ -9,9 +9,13 @@ public final class SmInfo extends Attribute {
     public static final int MAX_PRIORITY = 15;
 
     private static final Field GUID = new Field(0, 64);
+    private static final Field KEY = new Field(64, 64);
     private static final Field ACTIVITY = new Field(128, 32);
     private static final Field PRIORITY = new Field(160, 4);
     private static final Field STATE = new Field(164, 4);
+
+    /** No secret, but OpenSM's default. It overlooks a manager that has another key than its own, and would fight us. */
+    private static final int CUSTOMARY_KEY = 1;
 
     /** In the order of their numbers. */
     public enum State {
@@ -31,6 +35,7 @@ public final class SmInfo extends Attribute {
     public static SmInfo of(Guid port, int priority, State state, int activity) {
         var info = new SmInfo(new byte[Smp.DATA_BYTES]);
         info.set(GUID, port.value());
+        info.set(KEY, CUSTOMARY_KEY);
         info.set(ACTIVITY, activity);
         info.set(PRIORITY, priority);
         info.set(STATE, STATES.indexOf(state));

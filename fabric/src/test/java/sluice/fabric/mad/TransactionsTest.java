@@ -1,0 +1,98 @@
+package sluice.fabric.mad;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import sluice.fabric.smp.Route;
+import sluice.fabric.smp.Smp;
+
+class TransactionsTest {
+    private static final long TIMEOUT = 1_000_000;
+
+    private final SendQueue queue = new SendQueue(2);
+    private final Transactions transactions = new Transactions(new Pacing(2, Duration.ofNanos(TIMEOUT), 3, 10), queue);
+
+    @Test
+    void noMoreThanTheWindowIsInFlight() {
+        Transaction first = ask(1);
+        ask(2);
+        ask(3);
+        Mad sent = attempt(0);
+        assertEquals(2, attempt(0).modifier());
+        assertNull(transactions.nextAttempt(0));
+
+        assertSame(first, transactions.answered(sent.response(Mad.GET_RESPONSE, 0)));
+        assertEquals(3, attempt(0).modifier());
+    }
+
+    @Test
+    void aRequestFailsAfterItsTimeoutsAndFreesItsPlace() {
+        Transaction doomed = ask(1);
+        for (int attempt = 0; attempt < 3; attempt++) {
+            attempt(attempt * TIMEOUT);
+            transactions.expire((attempt + 1) * TIMEOUT - 1);
+            assertNull(transactions.nextAttempt(0));
+            assertEquals(List.of(), transactions.takeFailed());
+            transactions.expire((attempt + 1) * TIMEOUT);
+        }
+        assertEquals(List.of(doomed), transactions.takeFailed());
+        ask(2);
+        ask(3);
+        assertEquals(List.of(2, 3), List.of(attempt(0).modifier(), attempt(0).modifier()));
+    }
+
+    @Test
+    void lossesThatCostNoTimeAreBorneLonger() {
+        Transaction doomed = ask(1);
+        for (int attempt = 0; attempt < 10; attempt++) {
+            Mad sent = attempt(0);
+            transactions.returned(attempt % 2 == 0 ? sent : sent.response(Mad.GET_RESPONSE, 0), 1);
+        }
+        assertEquals(List.of(doomed), transactions.takeFailed());
+    }
+
+    @Test
+    void aLateAnswerToAnEarlierAttemptCountsOnce() {
+        Transaction slow = ask(1);
+        Mad early = attempt(0);
+        transactions.expire(TIMEOUT);
+        Mad late = attempt(TIMEOUT);
+        assertNotEquals(early.transactionId(), late.transactionId());
+        transactions.returned(early, TIMEOUT);
+        assertNull(transactions.nextAttempt(TIMEOUT));
+
+        assertSame(slow, transactions.answered(early.response(Mad.GET_RESPONSE, 0)));
+        assertNull(transactions.answered(late.response(Mad.GET_RESPONSE, 0)));
+    }
+
+    @Test
+    void aBusyAgentIsAskedAgainAfterTheTimeout() {
+        ask(1);
+        assertNull(transactions.answered(attempt(0).response(Mad.GET_RESPONSE, Mad.STATUS_BUSY)));
+        assertNull(transactions.nextAttempt(0));
+        transactions.expire(TIMEOUT);
+        assertEquals(1, attempt(TIMEOUT).modifier());
+    }
+
+    @Test
+    void aCancelledRequestIsNotSent() {
+        ask(1).answer.cancel(false);
+        ask(2);
+        assertEquals(2, attempt(0).modifier());
+    }
+
+    private Transaction ask(int modifier) {
+        var transaction = new Transaction(Smp.get(Route.LOCAL, Smp.PORT_INFO, modifier));
+        queue.offerRequest(transaction);
+        return transaction;
+    }
+
+    private Mad attempt(long nowNanos) {
+        return transactions.nextAttempt(nowNanos).mad();
+    }
+}

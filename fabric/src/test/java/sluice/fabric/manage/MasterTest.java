@@ -1,0 +1,159 @@
+package sluice.fabric.manage;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import sluice.fabric.graph.Fabric;
+import sluice.fabric.graph.Guid;
+import sluice.fabric.graph.Port;
+import sluice.fabric.graph.PortState;
+import sluice.fabric.mad.Address;
+import sluice.fabric.mad.Mad;
+import sluice.fabric.mad.MadChannel;
+import sluice.fabric.mad.Packet;
+import sluice.fabric.routing.Fabrics;
+import sluice.fabric.smp.PortInfo;
+import sluice.fabric.smp.Route;
+import sluice.fabric.smp.Smp;
+import sluice.fabric.testing.MemoryFabric;
+import sluice.fabric.testing.MemoryTransport;
+import sluice.model.refusal.Refused;
+
+@Timeout(150)
+class MasterTest {
+    private static final Fabric TREE = Fabrics.fatTree(3, 2, 2);
+    private static final Port.End FIRST = new Port.End(1, 1);
+    private static final Port.End SECOND = new Port.End(4, 1);
+    private static final Port.End HOST = new Port.End(7, 1);
+    private static final Settings TRAPS_ONLY = Managed.settings(Duration.ofDays(1), 0, false);
+    private static final Duration OFTEN = Duration.ofMillis(30);
+
+    private final MemoryFabric fabric = new MemoryFabric(TREE);
+
+    @Test
+    void aTrapLeadsToNewRoutesAndNothingElseIsRewritten() {
+        try (var manager = new Managed(fabric, FIRST, TRAPS_ONLY)) {
+            manager.await("up", fabric::isUp);
+            fabric.takeSets();
+            var uplink = new Port.End(0, 3);
+            fabric.setLink(uplink, false);
+            manager.await("rerouted", fabric::isUp);
+            Set<Integer> written =
+                    fabric.takeSets().stream().map(Mad::attribute).collect(Collectors.toSet());
+            assertTrue(
+                    Set.of(Smp.UNICAST_TABLE, Smp.MULTICAST_TABLE, Smp.SWITCH_INFO)
+                            .containsAll(written),
+                    written::toString);
+            fabric.setLink(uplink, true);
+            manager.await("the cable is used again", fabric::isUp);
+        }
+    }
+
+    @Test
+    void theTimerFindsASwitchThatRestartedWithoutATrap() {
+        fabric.loseTraps();
+        try (var manager = new Managed(fabric, FIRST, Managed.settings(OFTEN, 0, false))) {
+            manager.await("up", fabric::isUp);
+            int lid = fabric.node(6).port(0).lid();
+            fabric.setPower(6, true);
+            manager.await("up again", fabric::isUp);
+            assertEquals(lid, fabric.node(6).port(0).lid());
+        }
+    }
+
+    @Test
+    void aNodeThatWasSilentIsTakenInWhenItAnswers() {
+        fabric.setMute(HOST.device(), true);
+        try (var manager = new Managed(fabric, FIRST, Managed.settings(OFTEN, 0, false))) {
+            manager.await("the rest is up", () -> fabric.info(SECOND).state() == PortState.ACTIVE);
+            fabric.setMute(HOST.device(), false);
+            manager.await("all is up", fabric::isUp);
+        }
+    }
+
+    @Test
+    void aLiveMasterKeepsItsSubnetUntilItStops() {
+        var master = new Managed(fabric, SECOND, TRAPS_ONLY);
+        master.await("up", fabric::isUp);
+        Refused refused = assertThrows(Refused.class, () -> Managed.once(fabric, HOST, Optional.empty()));
+        assertTrue(refused.getMessage().contains("--take-over"));
+        int lid = fabric.info(HOST).lid();
+
+        var asked = new AtomicInteger();
+        fabric.setMischief((answer, to) -> {
+            if (!to.isManager()) asked.incrementAndGet();
+            to.deliver(answer);
+        });
+        try (var standby = new Managed(fabric, FIRST, Managed.settings(OFTEN, 15, false))) {
+            standby.await("several looks at the master", () -> asked.get() > 4);
+            assertTrue(isMaster(SECOND));
+            master.close();
+            standby.await("the standby is master", () -> isMaster(FIRST));
+            standby.await(
+                    "hosts are asked to register again",
+                    () -> fabric.node(HOST.device()).reregistrations() == 1);
+            assertEquals(lid, fabric.info(HOST).lid());
+        }
+    }
+
+    @Test
+    void aMasterIsDisplacedWhenThatIsAskedFor() {
+        try (var master = new Managed(fabric, FIRST, TRAPS_ONLY)) {
+            master.await("up", fabric::isUp);
+            try (var taker = new Managed(fabric, SECOND, Managed.settings(OFTEN, 15, true))) {
+                taker.await(
+                        "taken over",
+                        () -> isMaster(SECOND) && !fabric.info(FIRST).has(PortInfo.IS_MANAGER));
+            }
+        }
+    }
+
+    @Test
+    void ofTwoThatStartTogetherOneRemains() {
+        try (var one = new Managed(fabric, FIRST, Managed.settings(OFTEN, 0, false));
+                var _ = new Managed(fabric, SECOND, Managed.settings(OFTEN, 1, false))) {
+            one.await(
+                    "one master",
+                    () -> fabric.isUp()
+                            && (isMaster(FIRST) || isMaster(SECOND))
+                            && fabric.info(FIRST).has(PortInfo.IS_MANAGER)
+                                    != fabric.info(SECOND).has(PortInfo.IS_MANAGER));
+        }
+    }
+
+    @Test
+    void aTrapIsRepressedAndNoPacketChangesTheRole() throws InterruptedException {
+        var sent = new LinkedBlockingQueue<Packet>();
+        var transport = new MemoryTransport((_, packet) -> sent.add(packet), _ -> {});
+        try (var channel = MadChannel.open(transport, MemoryFabric.PATIENT)) {
+            var role = new Role(channel, new Guid(1), 0);
+            channel.serve(new Reception(channel, role, new Alarm(), _ -> {}));
+            transport.deliver(new Packet(Address.subnetAgent(7), Mad.request(Mad.CLASS_SUBNET, Mad.TRAP, 0x02, 0)));
+            Packet repress = sent.take();
+            assertEquals(
+                    List.of(7, Mad.TRAP_REPRESS),
+                    List.of(repress.address().lid(), repress.mad().method()));
+
+            transport.deliver(Smp.set(Route.LOCAL, Smp.SM_INFO, Reception.HANDOVER, new byte[Smp.DATA_BYTES]));
+            assertEquals(Mad.STATUS_BAD_VALUE, sent.take().mad().status());
+            assertFalse(role.isMaster());
+        }
+    }
+
+    private boolean isMaster(Port.End manager) {
+        return TREE.devices().stream()
+                .allMatch(device -> fabric.info(device.ports().getFirst().end()).get(PortInfo.MANAGER_LID)
+                        == fabric.info(manager).lid());
+    }
+}
