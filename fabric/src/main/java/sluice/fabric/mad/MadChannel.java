@@ -29,6 +29,7 @@ public final class MadChannel implements AutoCloseable {
     /** A read in native code cannot be interrupted, so it is kept short. */
     private static final Duration READ_SLICE = Duration.ofMillis(50);
 
+    private final Complaints complaints = new Complaints(MadChannel.class);
     private final Transport transport;
     private final Exchange exchange;
     private final BlockingQueue<Packet> incoming = new ArrayBlockingQueue<>(MAX_WAITING_REQUESTS);
@@ -149,8 +150,7 @@ public final class MadChannel implements AutoCloseable {
         if (mad.bytes().length >= Mad.HEADER_BYTES && mad.isResponse()) {
             exchange.answered(mad);
         } else if (mad.bytes().length < Mad.HEADER_BYTES || mad.baseVersion() != Mad.BASE_VERSION) {
-            LOG.log(
-                    Level.WARNING,
+            complaints.warn(
                     "Ignored a malformed packet from LID " + packet.address().lid() + " (" + mad + ").");
         } else if (!incoming.offer(padded(packet))) {
             LOG.log(Level.DEBUG, () -> "Dropped a request (" + mad + ").");
@@ -176,7 +176,7 @@ public final class MadChannel implements AutoCloseable {
             server.accept(request);
         } catch (RuntimeException failure) {
             String what = "a packet from LID " + request.address().lid() + " (" + request.mad() + ")";
-            LOG.log(Level.WARNING, "Could not serve " + what + ".", failure);
+            complaints.warn("Could not serve " + what + ".", failure);
         }
     }
 }

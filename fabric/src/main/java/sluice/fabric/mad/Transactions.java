@@ -1,6 +1,5 @@
 package sluice.fabric.mad;
 
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Transactions {
     static final int MAX_ATTEMPTS = 255;
 
-    private static final System.Logger LOG = System.getLogger(Transactions.class.getName());
     private static final int ATTEMPT_BITS = 8;
     private static final int NUMBER_MASK = 0xFF_FFFF;
 
+    private final Complaints complaints = new Complaints(Transactions.class);
     private final Pacing pacing;
     private final long timeoutNanos;
     private final SendQueue queue;
@@ -57,7 +56,7 @@ final class Transactions {
         Transaction transaction = ownerOf(response);
         if (transaction == null) return null; // A second answer, to a request that was repeated too soon.
         if (!transaction.isAnsweredBy(response)) {
-            LOG.log(Level.WARNING, "Ignored a malformed answer (" + response + ").");
+            complaints.warn("Ignored a malformed answer (" + response + ").");
             if (isLatestAttempt(transaction, response)) repeatOrFail(transaction);
             return null;
         }

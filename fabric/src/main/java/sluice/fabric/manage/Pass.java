@@ -1,6 +1,7 @@
 package sluice.fabric.manage;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Pass {
     private final Map<Port.End, PortInfo> ports = new HashMap<>();
     private final Map<Integer, SwitchInfo> switches = new HashMap<>();
     private final Map<Integer, String> failures = new TreeMap<>();
+    private final BitSet withoutRoutes = new BitSet();
     private final List<String> faults = new ArrayList<>();
     private int writes;
 
@@ -82,8 +84,13 @@ final class Pass {
         };
     }
 
-    boolean hasFailed(int device) {
-        return failures.containsKey(device);
+    /** Notes a failure after which a switch cannot be trusted with data. Any other leaves the node's sound ports to come up. */
+    Consumer<String> routingFailureAt(Device device, String task) {
+        return failureAt(device.port(0).end(), task).andThen(_ -> withoutRoutes.set(device.index()));
+    }
+
+    boolean lacksRoutes(int device) {
+        return withoutRoutes.get(device);
     }
 
     boolean isAbandoned() {

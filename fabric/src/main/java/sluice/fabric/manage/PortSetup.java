@@ -59,12 +59,11 @@ final class PortSetup {
     /** A link carries data as soon as it is active, so it waits for the tables of both its ends. */
     void activate() {
         for (Device device : fabric.devices()) {
-            if (pass.hasFailed(device.index())) continue;
             for (Port port : device.ports()) {
-                Port.End peer = port.peer();
-                if (!hasStates(port) || (peer != null && pass.hasFailed(peer.device()))) continue;
-                if (pass.info(port.end()).state() == PortState.ARMED)
+                if (!hasStates(port) || pass.info(port.end()).state() != PortState.ARMED) continue;
+                if (isReady(port.end()) && (port.peer() == null || isReady(port.peer()))) {
                     advance(port, pass.info(port.end()).draft(), PortInfo.ACTIVE);
+                }
             }
         }
     }
@@ -74,6 +73,10 @@ final class PortSetup {
         PortInfo draft = pass.info(port.end()).draft();
         draft.set(PortInfo.CLIENT_REREGISTER, 1);
         write(port, draft, onAsked);
+    }
+
+    private boolean isReady(Port.End port) {
+        return pass.info(port).get(PortInfo.STATE) >= PortInfo.ARMED && !pass.lacksRoutes(port.device());
     }
 
     private boolean hasStates(Port port) {

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import sluice.fabric.graph.Guid;
+import sluice.fabric.mad.Complaints;
 import sluice.fabric.mad.Field;
 import sluice.fabric.mad.Mad;
 import sluice.fabric.mad.MadChannel;
@@ -24,6 +25,7 @@ final class Reception implements Consumer<Packet> {
     /** A link went up or down; a port's capabilities or description changed; a system's GUID changed. */
     private static final Set<Integer> TRAPS_OF_CHANGE = Set.of(128, 144, 145);
 
+    private final Complaints complaints = new Complaints(Reception.class);
     private final MadChannel channel;
     private final Role role;
     private final Alarm alarm;
@@ -82,8 +84,8 @@ final class Reception implements Consumer<Packet> {
                 request, accepted ? 0 : Mad.STATUS_BAD_VALUE, role.info().bytes());
     }
 
-    private static Optional<Mad> ignore(Packet packet) {
-        LOG.log(Level.WARNING, "Ignored a packet from LID " + packet.address().lid() + " (" + packet.mad() + ").");
+    private Optional<Mad> ignore(Packet packet) {
+        complaints.warn("Ignored a packet from LID " + packet.address().lid() + " (" + packet.mad() + ").");
         return Optional.empty();
     }
 }

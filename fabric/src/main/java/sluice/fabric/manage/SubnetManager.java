@@ -56,6 +56,10 @@ public final class SubnetManager {
                 case Election.Result.Lost(Guid master) -> throw managedBy(master);
             };
             Term.Outcome outcome = term.setUp(survey);
+            if (outcome.problems().isEmpty() && !surveyor.seemsUnchanged(outcome.survey())) {
+                outcome = new Term.Outcome(
+                        outcome.survey(), List.of("The fabric changed while it was set up."), outcome.writes());
+            }
             status.passed(outcome);
             int problems = outcome.problems().size();
             if (problems == 0) return true;

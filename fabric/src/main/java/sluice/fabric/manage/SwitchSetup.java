@@ -61,13 +61,13 @@ final class SwitchSetup {
         for (Device device : pass.survey.fabric().switches()) {
             SwitchInfo now = pass.switchInfo(device);
             tops.put(device.guid(), now.get(SwitchInfo.UNICAST_TOP));
-            if (pass.hasFailed(device.index()) || (now.get(SwitchInfo.UNICAST_TOP) == topLid && !now.portChanged()))
+            if (pass.lacksRoutes(device.index()) || (now.get(SwitchInfo.UNICAST_TOP) == topLid && !now.portChanged()))
                 continue;
             SwitchInfo draft = now.draft();
             draft.set(SwitchInfo.UNICAST_TOP, topLid);
             draft.set(SwitchInfo.PACKET_LIFE, PACKET_LIFE);
             Port.End end = device.port(0).end();
-            Consumer<String> fail = pass.failureAt(end, "the size of the forwarding table");
+            Consumer<String> fail = pass.routingFailureAt(device, "the size of the forwarding table");
             Consumer<SwitchInfo> check = info -> {
                 pass.learn(device, info);
                 tops.put(device.guid(), info.get(SwitchInfo.UNICAST_TOP));

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import sluice.fabric.graph.Device;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.graph.Port;
+import sluice.fabric.smp.Smp;
 
 /** What the switches are known to hold of one kind of table, block by block, so that only blocks that differ are written. */
 final class TableImage {
@@ -29,10 +30,11 @@ final class TableImage {
     void ensure(Pass pass, Device device, int modifier, byte[] wanted, boolean mayBeRight) {
         Map<Integer, byte[]> blocks = switches.computeIfAbsent(device.guid(), _ -> new HashMap<>());
         byte[] known = blocks.get(modifier);
-        if (Arrays.equals(known, wanted) || pass.hasFailed(device.index())) return;
+        if (Arrays.equals(known, wanted) || pass.lacksRoutes(device.index())) return;
         blocks.remove(modifier); // A write that seems to fail may have been made.
         Port.End end = device.port(0).end();
-        Consumer<String> fail = pass.failureAt(end, name);
+        Consumer<String> fail =
+                attribute == Smp.UNICAST_TABLE ? pass.routingFailureAt(device, name) : pass.failureAt(end, name);
         Runnable note = () -> blocks.put(modifier, wanted);
         Runnable write = () -> pass.questions.store(pass.set(end, attribute, modifier, wanted), note, fail);
         if (known != null || !mayBeRight) write.run();

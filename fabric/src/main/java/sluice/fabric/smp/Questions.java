@@ -1,20 +1,20 @@
 package sluice.fabric.smp;
 
-import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import sluice.fabric.mad.Batch;
+import sluice.fabric.mad.Complaints;
 import sluice.fabric.mad.Mad;
 import sluice.fabric.mad.MadChannel;
 import sluice.fabric.mad.Packet;
 
 /** A {@link Batch} of subnet management packets whose answers are checked. One that makes no sense is logged, and asked for again. */
 public final class Questions {
-    private static final System.Logger LOG = System.getLogger(Questions.class.getName());
     private static final int MAX_NONSENSE = 4;
 
+    private final Complaints complaints = new Complaints(Questions.class);
     private final Batch batch;
 
     public Questions(MadChannel channel) {
@@ -66,7 +66,7 @@ public final class Questions {
             } else if (sound.test(data)) {
                 onAnswer.accept(data);
             } else {
-                LOG.log(Level.WARNING, "Ignored a malformed answer (" + answer + ").");
+                complaints.warn("Ignored a malformed answer (" + answer + ").");
                 if (tries > 1) ask(request, sound, onAnswer, onFailure, tries - 1);
                 else onFailure.accept("gave malformed answers");
             }

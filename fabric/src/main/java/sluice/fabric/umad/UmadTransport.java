@@ -2,13 +2,13 @@ package sluice.fabric.umad;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import sluice.fabric.mad.Complaints;
 import sluice.fabric.mad.Mad;
 import sluice.fabric.mad.Packet;
 import sluice.fabric.mad.Transport;
@@ -17,7 +17,6 @@ import sluice.model.refusal.Refused;
 
 /** A port of this machine, through /dev/infiniband. The kernel cuts the subnet administrator's long answers into packets. */
 public final class UmadTransport implements Transport {
-    private static final System.Logger LOG = System.getLogger(UmadTransport.class.getName());
     private static final int[] CLASSES = {
         Mad.CLASS_DIRECTED, Mad.CLASS_SUBNET, Mad.CLASS_ADMINISTRATION, Mad.CLASS_PERFORMANCE
     };
@@ -34,6 +33,7 @@ public final class UmadTransport implements Transport {
     private static final int ENOSPC = 28;
     private static final int ETIMEDOUT = 110;
 
+    private final Complaints complaints = new Complaints(UmadTransport.class);
     private final Libibumad library;
     private final LocalPort port;
     private final int descriptor;
@@ -102,7 +102,7 @@ public final class UmadTransport implements Transport {
             failedSends = 0;
             if (patience.isPositive()) unanswered.incrementAndGet();
         } else if (!patience.isPositive()) { // Whoever chose that address must not be able to end us.
-            LOG.log(Level.WARNING, "Could not reply to LID " + packet.address().lid() + " (" + mad + ").");
+            complaints.warn("Could not reply to LID " + packet.address().lid() + " (" + mad + ").");
         } else if (++failedSends == MAX_FAILURES) {
             throw gone(result);
         }

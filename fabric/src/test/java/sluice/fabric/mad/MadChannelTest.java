@@ -21,8 +21,10 @@ import java.util.concurrent.ThreadFactory;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import sluice.fabric.smp.Route;
 import sluice.fabric.smp.Smp;
+import sluice.fabric.testing.Logged;
 import sluice.fabric.testing.MemoryFabric;
 import sluice.fabric.testing.MemoryTransport;
 
@@ -34,6 +36,9 @@ class MadChannelTest {
     private final BlockingQueue<Packet> sent = new LinkedBlockingQueue<>();
     private final MemoryTransport transport = new MemoryTransport((_, packet) -> sent.add(packet), _ -> {});
     private final List<Thread> threads = new ArrayList<>();
+
+    @RegisterExtension
+    final Logged logged = new Logged();
 
     @Test
     void aReplyGoesOutBeforeWaitingRequestsThoughTheWindowIsFull() throws InterruptedException {
@@ -127,6 +132,7 @@ class MadChannelTest {
             transport.deliver(Smp.get(Route.LOCAL, Smp.SM_INFO, 1));
             transport.deliver(REQUEST);
             assertEquals(REPLY, sent.take());
+            assertEquals(List.of(4L, 1L), List.of(logged.count("malformed"), logged.count("Could not serve")));
         }
     }
 

@@ -12,9 +12,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import sluice.fabric.graph.Device;
 import sluice.fabric.graph.Fabric;
@@ -26,6 +27,7 @@ import sluice.fabric.routing.Fabrics;
 import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.Smp;
 import sluice.fabric.smp.SwitchInfo;
+import sluice.fabric.testing.Logged;
 import sluice.fabric.testing.MemoryFabric;
 import sluice.fabric.testing.Mischiefs;
 
@@ -39,6 +41,9 @@ class BringUpTest {
 
     @TempDir
     Path folder;
+
+    @RegisterExtension
+    final Logged logged = new Logged();
 
     @Test
     void everyPortGetsWhatItNeeds() throws InterruptedException {
@@ -120,9 +125,10 @@ class BringUpTest {
     }
 
     @Test
-    void malformedAnswersAreSurvived() throws InterruptedException {
+    void malformedAnswersAreLoggedAndSurvived() throws InterruptedException {
         fabric.setMischief(Mischiefs.garbling(0.05, new Random(1)));
         bringUp();
+        assertTrue(logged.count("malformed") > 0);
     }
 
     @Test
@@ -133,17 +139,31 @@ class BringUpTest {
 
     @Test
     void aSwitchMayVanishAtAnyMoment() throws InterruptedException {
-        int spine = TREE.switches().getLast().index();
-        for (int answers = 20; answers < 420; answers += 25) {
+        var answers = new AtomicInteger();
+        fabric.setMischief((answer, to) -> {
+            answers.incrementAndGet();
+            to.deliver(answer);
+        });
+        bringUp();
+        int beforeTheLastLook = answers.get() - TREE.switches().size() - 1;
+        for (int moment = beforeTheLastLook; moment > 0; moment -= 17) {
             fabric = new MemoryFabric(TREE);
-            var vanished = new AtomicBoolean();
-            fabric.setMischief(Mischiefs.after(answers, () -> {
-                fabric.setPower(spine, false);
-                vanished.set(true);
-            }));
-            assertTrue(Managed.once(fabric, MANAGER, Optional.empty()));
-            assertTrue(fabric.isUp(), "after " + answers + " answers; vanished: " + vanished);
+            fabric.setMischief(Mischiefs.after(
+                    moment, () -> fabric.setPower(TREE.switches().getLast().index(), false)));
+            bringUp();
         }
+        assertTrue(logged.count("did not answer") > 0);
+    }
+
+    @Test
+    void aPortThatWillNotBeArmedDoesNotKeepItsSwitchDown() throws InterruptedException {
+        fabric.setMischief((answer, to) -> {
+            fabric.node(0).port(2).set(PortInfo.STATE, PortInfo.INIT);
+            to.deliver(answer);
+        });
+        assertFalse(Managed.once(fabric, MANAGER, Optional.empty()));
+        fabric.setPower(HOST.device(), false);
+        assertTrue(fabric.isUp());
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import sluice.fabric.graph.Fabric;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.graph.Port;
@@ -26,6 +27,7 @@ import sluice.fabric.routing.Fabrics;
 import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.Route;
 import sluice.fabric.smp.Smp;
+import sluice.fabric.testing.Logged;
 import sluice.fabric.testing.MemoryFabric;
 import sluice.fabric.testing.MemoryTransport;
 import sluice.model.refusal.Refused;
@@ -40,6 +42,9 @@ class MasterTest {
     private static final Duration OFTEN = Duration.ofMillis(30);
 
     private final MemoryFabric fabric = new MemoryFabric(TREE);
+
+    @RegisterExtension
+    final Logged logged = new Logged();
 
     @Test
     void aTrapLeadsToNewRoutesAndNothingElseIsRewritten() {
