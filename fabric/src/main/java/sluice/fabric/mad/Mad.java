@@ -74,6 +74,10 @@ public final class Mad {
         return Byte.toUnsignedInt(bytes[1]);
     }
 
+    public boolean isSubnetManagement() {
+        return managementClass() == CLASS_SUBNET || managementClass() == CLASS_DIRECTED;
+    }
+
     public int classVersion() {
         return Byte.toUnsignedInt(bytes[2]);
     }

@@ -32,7 +32,9 @@ public final class MadChannel implements AutoCloseable {
     private final Complaints complaints = new Complaints(MadChannel.class);
     private final Transport transport;
     private final Exchange exchange;
-    private final BlockingQueue<Packet> incoming = new ArrayBlockingQueue<>(MAX_WAITING_REQUESTS);
+    // Apart, or a crowd at the subnet administrator could keep the manager from answering until it is taken for dead.
+    private final BlockingQueue<Packet> subnetRequests = new ArrayBlockingQueue<>(MAX_WAITING_REQUESTS);
+    private final BlockingQueue<Packet> generalRequests = new ArrayBlockingQueue<>(MAX_WAITING_REQUESTS);
     private final List<Thread> threads = new ArrayList<>();
     private volatile Consumer<Packet> server = _ -> {};
     private boolean closed;
@@ -56,7 +58,8 @@ public final class MadChannel implements AutoCloseable {
         try {
             channel.start(factory, "mad-reader", channel::read);
             channel.start(factory, "mad-sender", channel::send);
-            channel.start(factory, "mad-server", channel::serveOne);
+            channel.start(factory, "mad-subnet-server", () -> channel.serveOne(channel.subnetRequests));
+            channel.start(factory, "mad-general-server", () -> channel.serveOne(channel.generalRequests));
         } catch (RuntimeException | Error failure) {
             channel.close();
             throw failure;
@@ -74,7 +77,10 @@ public final class MadChannel implements AutoCloseable {
         if (!exchange.reply(reply)) LOG.log(Level.DEBUG, () -> "Dropped a reply (" + reply.mad() + ").");
     }
 
-    /** Hands traps and others' requests to the server, one at a time, on a thread of their own. What it throws is logged. */
+    /**
+     * Hands traps and others' requests to the server: those of the two subnet management classes on one thread, and the rest on
+     * another. What it throws is logged.
+     */
     public void serve(Consumer<Packet> server) {
         this.server = server;
     }
@@ -92,7 +98,8 @@ public final class MadChannel implements AutoCloseable {
         exchange.stop(new CancellationException("the channel is closed"));
         threads.forEach(Thread::interrupt);
         boolean allEnded = joinThreads();
-        incoming.clear();
+        subnetRequests.clear();
+        generalRequests.clear();
         // To close a port under a thread that still uses it could crash the process.
         if (allEnded) transport.close();
         else LOG.log(Level.WARNING, "The InfiniBand port does not respond, and stays open until the process ends.");
@@ -152,7 +159,7 @@ public final class MadChannel implements AutoCloseable {
         } else if (mad.bytes().length < Mad.HEADER_BYTES || mad.baseVersion() != Mad.BASE_VERSION) {
             complaints.warn(
                     "Ignored a malformed packet from LID " + packet.address().lid() + " (" + mad + ").");
-        } else if (!incoming.offer(padded(packet))) {
+        } else if (!(mad.isSubnetManagement() ? subnetRequests : generalRequests).offer(padded(packet))) {
             LOG.log(Level.DEBUG, () -> "Dropped a request (" + mad + ").");
         }
     }
@@ -170,8 +177,8 @@ public final class MadChannel implements AutoCloseable {
         exchange.flush();
     }
 
-    private void serveOne() throws InterruptedException {
-        Packet request = incoming.take();
+    private void serveOne(BlockingQueue<Packet> requests) throws InterruptedException {
+        Packet request = requests.take();
         try {
             server.accept(request);
         } catch (RuntimeException failure) {
