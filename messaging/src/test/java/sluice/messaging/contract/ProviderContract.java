@@ -1,0 +1,36 @@
+package sluice.messaging.contract;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import sluice.messaging.Provider;
+
+/** All that every provider promises. Each has one subclass. */
+abstract class ProviderContract
+        implements TransferContract,
+                MatchingContract,
+                UnexpectedContract,
+                CompletionContract,
+                CancelContract,
+                LossContract,
+                HistoryContract,
+                MessengerContract,
+                ProcessContract {
+    private Rig rig;
+
+    abstract Provider provider();
+
+    @Override
+    public Rig rig() {
+        return rig;
+    }
+
+    @BeforeEach
+    void openRig() {
+        rig = new Rig(provider());
+    }
+
+    @AfterEach
+    void closeRig() {
+        if (rig != null) rig.close();
+    }
+}
