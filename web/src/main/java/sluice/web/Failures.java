@@ -3,11 +3,9 @@ package sluice.web;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InterruptedIOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
-import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
-import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
@@ -18,6 +16,7 @@ import sluice.api.ClusterStopping;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Excerpt;
+import sluice.web.route.Call;
 import sluice.web.route.Json;
 import sluice.web.route.Problem;
 import sluice.web.route.Route;
@@ -29,22 +28,13 @@ final class Failures {
     private Failures() {}
 
     static void answer(Exception failure, Context http) {
-        Problem.Detail detail = problem(failure, http).detail();
-        if (http.res().isCommitted()) {
-            // Ending it in order would pass a part off as the whole.
-            ServletContextRequest.getServletContextRequest(http.req())
-                    .getServletChannel()
-                    .abort(failure);
-            return;
-        }
-        http.res().resetBuffer();
-        if (detail.status() == 401) http.header("WWW-Authenticate", "Bearer");
-        if (detail.status() == 429 || detail.status() == 503) http.header("Retry-After", "1");
-        http.status(detail.status()).contentType(Route.JSON).result(body(detail));
+        boolean clientLeft = failure instanceof IOException || failure.getCause() instanceof IOException;
+        if (clientLeft && http.res().isCommitted()) breakOff(http);
+        else send(problem(failure, http).detail(), http);
     }
 
     /** For a request that is not even HTTP, and so never reaches a route. */
-    static boolean answer(Request request, Response response, Callback done) {
+    static boolean answerUnrouted(Request request, Response response, Callback done) {
         int status = response.getStatus();
         Object cause = request.getAttribute(ErrorHandler.ERROR_MESSAGE);
         String message = "The request cannot be read: " + (cause == null ? HttpStatus.getMessage(status) : cause) + ".";
@@ -54,11 +44,27 @@ final class Failures {
         return true;
     }
 
+    private static void send(Problem.Detail detail, Context http) {
+        if (http.res().isCommitted()) {
+            breakOff(http);
+            return;
+        }
+        http.res().resetBuffer();
+        if (detail.status() == 401) http.header("WWW-Authenticate", "Bearer");
+        if (detail.status() == 429 || detail.status() == 503) http.header("Retry-After", "1");
+        http.status(detail.status()).contentType(Route.JSON).result(body(detail));
+    }
+
+    /** Ending a reply in order would pass a part off as the whole. */
+    private static void breakOff(Context http) {
+        Call.connection(http).getConnection().getEndPoint().close();
+    }
+
     private static Problem problem(Exception failure, Context http) {
         return switch (failure) {
             case Problem problem -> problem;
             case Refused refused -> Problem.of(refused.refusal(), null);
-            case ClusterStopping _ ->
+            case ClusterStopping _, InterruptedIOException _ ->
                 new Problem(503, Code.UNREACHABLE.name(), null, "The daemon is stopping. Try again when it is back.");
             case HttpResponseException unrouted ->
                 new Problem(
@@ -67,10 +73,6 @@ final class Failures {
                         null,
                         "There is no " + Excerpt.of(http.method().name() + " " + http.path())
                                 + ". /api/v1/openapi.json lists the routes.");
-            case HttpException malformed ->
-                new Problem(malformed.getCode(), Code.BAD_VALUE.name(), null, malformed.getReason() + ".");
-            case IOException _, UncheckedIOException _ ->
-                new Problem(400, Code.BAD_VALUE.name(), "body", "The request broke off: " + failure.getMessage() + ".");
             default -> {
                 LOG.log(Level.ERROR, http.method().name() + " " + Excerpt.of(http.path()) + " failed", failure);
                 yield new Problem(

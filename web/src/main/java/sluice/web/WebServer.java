@@ -34,9 +34,6 @@ import sluice.web.route.RouteGroup;
 
 /** The API and the dashboard on one port, with a virtual thread for each request. No other class starts Javalin. */
 public final class WebServer implements AutoCloseable {
-    /** Further ones wait in the backlog, which leaves the daemon the files that its commands and jobs need. */
-    private static final int MAX_CONNECTIONS = 4096;
-
     private static final int BACKLOG = 1024;
     private static final int MAX_HEADER_BYTES = 32 << 10;
     private static final String PAGES = "/sluice/web/static";
@@ -53,9 +50,10 @@ public final class WebServer implements AutoCloseable {
      *
      * @param tls null for plain HTTP
      * @param names by which it may be called, besides addresses and localhost
+     * @param maxConnections further ones wait in the backlog
      */
     public record Listening(
-            InetSocketAddress address, @Nullable SSLContext tls, List<String> names) {}
+            InetSocketAddress address, @Nullable SSLContext tls, List<String> names, int maxConnections) {}
 
     private WebServer(Backend backend, Listening listening, ServerSocketChannel socket) {
         port = socket.socket().getLocalPort();
@@ -66,7 +64,7 @@ public final class WebServer implements AutoCloseable {
         List<Route> routes = OpenApi.withOwnRoute(
                 groups.stream().flatMap(group -> group.routes().stream()).toList());
         javalin = Javalin.create(config -> {
-            configure(config);
+            configure(config, listening);
             config.jetty.addConnector((server, http) -> connector(server, http, listening.tls(), socket));
             config.routes.before(new Guard(listening.names())::check);
             for (Route route : routes) {
@@ -113,7 +111,7 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private static void configure(JavalinConfig config) {
+    private static void configure(JavalinConfig config, Listening listening) {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
         config.startup.startupWatcherEnabled = false;
@@ -123,8 +121,8 @@ public final class WebServer implements AutoCloseable {
         config.routes.exception(Exception.class, Failures::answer);
         config.routes.exception(HttpResponseException.class, Failures::answer);
         config.jetty.modifyServer(server -> {
-            server.setErrorHandler(Failures::answer);
-            server.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, server));
+            server.setErrorHandler(Failures::answerUnrouted);
+            server.addBean(new NetworkConnectionLimit(listening.maxConnections(), server));
         });
         if (WebServer.class.getResource(PAGES) != null) serveFiles(config, "/", PAGES);
         serveFiles(config, "/webjars", "/META-INF/resources/webjars");

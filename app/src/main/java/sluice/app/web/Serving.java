@@ -10,6 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sluice.app.daemon.Port;
 import sluice.app.machine.Machine;
+import sluice.cli.client.ClientServer;
 import sluice.cli.dashboard.WebControl;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
@@ -20,6 +21,11 @@ import sluice.wire.trust.WebCertificate;
 
 /** A web server that runs; {@code setting} has the port that it got. */
 record Serving(WebServer server, WebSetting setting, WebControl.Address address) {
+    private static final int MAX_CONNECTIONS = 4096;
+
+    /** A connection can hold three files, and the daemon needs most of its own for commands and jobs. */
+    private static final int FILE_PARTS = 8;
+
     private static final String OWN_CERTIFICATE = "own.pem";
     private static final String SITE_CERTIFICATE = "site.pem";
 
@@ -46,7 +52,8 @@ record Serving(WebServer server, WebSetting setting, WebControl.Address address)
                     new WebServer.Listening(
                             new InetSocketAddress(host, asked.port()),
                             certificate == null ? null : certificate.context(),
-                            names));
+                            names,
+                            (int) Math.min(MAX_CONNECTIONS, ClientServer.maxOpenFiles() / FILE_PARTS)));
             return new Serving(
                     server, setting.at(server.port()), address(setting.at(server.port()), host, certificate));
         } catch (IOException failure) {

@@ -22,7 +22,6 @@ import sluice.model.user.User;
 import sluice.node.user.FileReaders;
 import sluice.web.Backend;
 import sluice.web.access.Tokens;
-import sluice.wire.link.Endpoint;
 import sluice.wire.trust.WebCertificate;
 
 /**
@@ -133,14 +132,11 @@ public final class WebService implements WebControl, AutoCloseable {
     private Serving change(WebSetting last, Wish wish) throws IOException {
         WebCertificate given =
                 wish.keyAndCertificates() == null ? null : WebCertificate.parse(wish.keyAndCertificates());
-        Endpoint address = wish.address() == null
-                ? last.address()
-                : Endpoint.parse(wish.address(), last.address().port());
-        boolean anyPort = wish.address() == null ? last.anyPort() : address.port() == 0;
+        WebSetting wished = last.changed(wish.address(), given != null);
         Serving before = serving;
         close();
         try {
-            Serving started = start(new WebSetting(true, address, anyPort, given != null), given);
+            Serving started = start(wished, given);
             if (given != null) given.write(Serving.siteCertificate(folder));
             return started;
         } catch (Refused refused) {

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import sluice.app.home.Home;
 import sluice.model.text.Text;
 import sluice.wire.link.Endpoint;
@@ -34,6 +35,17 @@ record WebSetting(boolean on, Endpoint address, boolean anyPort, boolean siteCer
 
     WebSetting turned(boolean to) {
         return new WebSetting(to, address, anyPort, siteCertificate);
+    }
+
+    /** {@code where} is HOST:PORT, or just one of them, or null; what it leaves out stays. */
+    WebSetting changed(@Nullable String where, boolean withSiteCertificate) {
+        if (where == null) return new WebSetting(true, address, anyPort, withSiteCertificate);
+        Endpoint asked = where.matches(":?\\d+")
+                ? new Endpoint(
+                        address.host(),
+                        Endpoint.parse("localhost:" + where.replace(":", "")).port())
+                : Endpoint.parse(where, address.port());
+        return new WebSetting(true, asked, asked.port() == 0, withSiteCertificate);
     }
 
     WebSetting at(int port) {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import sluice.app.Await;
 import sluice.app.Sandbox;
 import sluice.app.TestCluster;
+import sluice.app.web.Api;
 
 /** One cluster's way from SQLite to two controllers on PostgreSQL and back. Each test goes on where the last ended. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -119,10 +120,14 @@ class FailoverIT {
         Sandbox.Running srun = cluster.inBackground(
                 "srun -w n2 bash -c 'echo before; until [ -e srun.go ]; do sleep 0.1; done; echo after; exit 3'");
         Await.until("the step runs", () -> srun.outSoFar().equals("before\n"));
+        Api api = Api.of(output("sluice dashboard --json"));
         cluster.killDaemon();
         output("sbatch --wait -w n1 --wrap 'echo killed >>ran'");
+        assertEquals(
+                "COMPLETED", api.get("jobs?limit=1").json().at("/jobs/0/state").asString());
         assertNothingIsLost();
         assertHas(output("sluice up --store-password-file \"$HOMES/server/password\""), "standby");
+        assertHas(output("sluice status"), api.url());
 
         output(
                 "kill -STOP \"$(<\"$HOMES/b/sluice.pid\")\"; in_home node sbatch --wait -w n1 --wrap 'echo paused >>ran'");

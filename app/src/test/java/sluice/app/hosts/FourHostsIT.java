@@ -72,6 +72,19 @@ class FourHostsIT {
     }
 
     @Test
+    void aLoginNodeServesTheApiToOtherHostsWithACertificateOfItsOwn() {
+        assumeTrue(Sandbox.hasProgram("curl") && Sandbox.hasProgram("jq"), "needs curl and jq");
+        HOSTS.shell("root", "login").output("sluice dashboard --listen 0.0.0.0:8443");
+        ADA.output("sluice dashboard --json >admission; jq -r .certificate admission >certificate");
+        assertEquals("https://login:8443\nada on n2", HOSTS.shell("ada", "n1").output("""
+                url=$(jq -r .url admission); echo "$url"
+                api() { curl -sS --noproxy '*' --cacert certificate -H "Authorization: Bearer $(jq -r .token admission)" "$@"; }
+                job=$(jq -n '{script: "#!/bin/sh\\necho $(id -un) on $(uname -n)", options: {nodelist: "n2"}}' |
+                  api "$url/api/v1/jobs" -H 'Content-Type: application/json' -d @- | jq .id)
+                api "$url/api/v1/jobs/$job/output?follow=true\""""));
+    }
+
+    @Test
     void aJobFindsItsClusterOnAnyNodeWhateverItExports() {
         assertEquals("n1\nn2", ADA.output("""
                 sbatch -QW -w n1,n2 --export=NONE -o found.out --wrap 'srun /bin/uname -n' && sort found.out"""));

@@ -106,6 +106,36 @@ class SharedClusterIT {
     }
 
     @Test
+    void overHttpAUserHasJustTheRightsOfTheirCommands() {
+        assumeTrue(Sandbox.hasProgram("curl"), "needs curl");
+        String api = """
+                eval "$(sluice dashboard --env)"
+                api() { curl -sS --noproxy '*' -H "Authorization: Bearer $SLUICE_TOKEN" "$SLUICE_URL/api/v1/$1" "${@:2}"; }
+                """;
+        String job = ADA.output(api + """
+                umask 077; echo '{"script": "#!/bin/sh\\nid -Gn", "options": {"output": "web.out"}}' |
+                  api jobs -H 'Content-Type: application/json' -d @- | tr -cd 0-9""");
+        String output = api + "api 'jobs/" + job + "/output?follow=true'";
+        assertEquals("ada lab", ADA.output(output));
+        assertEquals("ada lab", SLURM_USER.output(output));
+        assertTrue(BOB.output(output).contains("ACCESS_DENIED"));
+
+        ROOT.output("umask 077; echo hush >roots");
+        ADA.output("ln -sf ../root/roots web.out");
+        assertTrue(ROOT.output(output).contains("owner cannot read"));
+
+        String withCookie = api + "curl -sS --noproxy '*' -b ../ada/cookies \"$SLUICE_URL/api/v1/cluster\"";
+        ADA.output("curl -sS --noproxy '*' -c cookies \"$(sluice dashboard)\"; chmod 644 cookies");
+        assertTrue(ADA.output(withCookie).contains("\"user\":\"ada\""));
+        assertTrue(BOB.output(withCookie).contains("another user's browser"));
+
+        for (String option : List.of("--off", "--revoke-all", "--listen 127.0.0.1:0"))
+            BOB.assertRefused("Only an administrator", "sluice dashboard " + option);
+        SLURM_USER.output("sluice dashboard --off");
+        BOB.assertRefused("Only an administrator", "sluice dashboard");
+    }
+
+    @Test
     void allInTheHomeButTheBuildAndTheSocketIsRootsAlone() {
         assertEquals("", ROOT.output("""
                 cd /var/lib/sluice/

@@ -83,7 +83,8 @@ public final class TestSite implements AutoCloseable {
                 clock);
         server = WebServer.start(
                 backend,
-                new WebServer.Listening(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, List.of()));
+                new WebServer.Listening(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, List.of(), 1024));
     }
 
     public static TestSite start() {

@@ -106,7 +106,8 @@ public final class ClientServer implements AutoCloseable {
         running.keySet().forEach(Conversation::sever);
     }
 
-    private static long maxOpenFiles() throws IOException {
+    /** Of this process. Its callers get at most half. */
+    public static long maxOpenFiles() throws IOException {
         String label = "Max open files";
         for (String line : Files.readAllLines(Path.of("/proc/self/limits"))) {
             if (!line.startsWith(label)) continue;

@@ -61,7 +61,7 @@ public final class Dashboard implements UserCommand {
                     Option.value(
                             NO_LETTER,
                             "listen",
-                            "HOST[:PORT]",
+                            "HOST:PORT",
                             "listen there; with TLS, unless it is loopback",
                             (settings, text) -> settings.address = text),
                     Option.value(

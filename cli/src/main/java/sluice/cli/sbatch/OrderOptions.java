@@ -16,9 +16,19 @@ import sluice.model.text.Spelling;
 
 /** Finds the options that a program names. It has no need of abbreviations, which a new option could make ambiguous. */
 final class OrderOptions {
-    /** These steer the command, and say nothing about the job. */
-    private static final Set<String> COMMAND_ONLY =
-            Set.of("help", "usage", "version", "wait", "wrap", "test-only", "parsable", "quiet", "verbose");
+    /** These steer the command, or have it read a file of the caller's. */
+    private static final Set<String> COMMAND_ONLY = Set.of(
+            "help",
+            "usage",
+            "version",
+            "wait",
+            "wrap",
+            "test-only",
+            "parsable",
+            "quiet",
+            "verbose",
+            "export-file",
+            "nodefile");
 
     private final Map<String, Option<BatchSettings>> byName = new TreeMap<>();
 

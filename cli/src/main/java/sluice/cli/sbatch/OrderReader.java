@@ -65,7 +65,7 @@ public final class OrderReader implements BatchReader {
         Command.Submit command = blame.on(null, () -> {
             List<BatchSettings> components = Components.read(
                     written, _ -> variables, given, () -> new BatchSettings(context), settings -> settings.request);
-            return command(context, components, script, order.environment() == null);
+            return command(blame, components, script, order.environment() == null);
         });
         var warnings = new ArrayList<>(caller.takeLines());
         script.repair().ifPresent(warnings::add);
@@ -74,8 +74,7 @@ public final class OrderReader implements BatchReader {
         return new Draft(command, List.copyOf(warnings));
     }
 
-    private static Command.Submit command(
-            Context context, List<BatchSettings> components, Script script, boolean login) {
+    private static Command.Submit command(Blame blame, List<BatchSettings> components, Script script, boolean login) {
         BatchSettings first = components.getFirst();
         if (first.request.testOnly() || first.wrapped != null)
             throw new Refused(Code.UNSUPPORTED, "--test-only and --wrap are only for sbatch.", "Leave them out.");
@@ -83,7 +82,7 @@ public final class OrderReader implements BatchReader {
         var command = new Command.Submit(
                 components.stream().map(settings -> settings.component(script)).toList(),
                 new Blob(script.content()),
-                BatchEnvironment.of(context, first),
+                blame.on("environment", () -> BatchEnvironment.of(blame.context(), first)),
                 false,
                 first.request.owner());
         components.stream().map(settings -> settings.request).forEach(JobRequest::printNotes);

@@ -12,9 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.server.ConnectionMetaData;
 import sluice.model.text.Text;
+import sluice.web.route.Call;
 
 /**
  * Tells which user of this machine holds the other end of a connection. A browser sends a cookie of localhost to every
@@ -36,8 +36,7 @@ final class Peers {
 
     /** A uid, or {@code unknown}. It is looked up once for a connection. */
     static String of(Context http) {
-        ConnectionMetaData connection =
-                ServletContextRequest.getServletContextRequest(http.req()).getConnectionMetaData();
+        ConnectionMetaData connection = Call.connection(http);
         if (connection.getAttribute(Peers.class.getName()) instanceof String known) return known;
         var client = (InetSocketAddress) connection.getRemoteSocketAddress();
         var server = (InetSocketAddress) connection.getLocalSocketAddress();

@@ -1,6 +1,5 @@
 package sluice.web.jobs;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -10,6 +9,7 @@ import sluice.model.blob.Blob;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.job.Job;
+import sluice.model.job.Origin;
 import sluice.model.refusal.Refused;
 import sluice.web.route.Call;
 import sluice.web.route.Problem;
@@ -34,7 +34,7 @@ public final class SubmitRoutes implements RouteGroup {
                 .replies(Submitted.class, this::submit));
     }
 
-    private Submitted submit(Call call) throws IOException {
+    private Submitted submit(Call call) {
         Submission submission = call.body(Submission.class);
         BatchReader.Draft draft = submissions.draft(call.cluster(), submission);
         Reply.Submitted reply;
@@ -56,10 +56,11 @@ public final class SubmitRoutes implements RouteGroup {
     /** To answer another job with the first one's id would lose it in silence. A retry may come with new variables. */
     private static void checkSame(Job job, Command.Submit asked) {
         Blob script = Objects.requireNonNull(asked.script());
+        Origin first = job.spec().origin();
+        Origin again = asked.components().getFirst().spec().origin();
         if (script.id().equals(job.script())
-                && job.spec()
-                        .origin()
-                        .equals(asked.components().getFirst().spec().origin())) return;
+                && first.commandLine().equals(again.commandLine())
+                && first.directory().equals(again.directory())) return;
         throw new Problem(
                 422,
                 "KEY_REUSED",

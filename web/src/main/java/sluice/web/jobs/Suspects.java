@@ -31,8 +31,7 @@ final class Suspects {
         Optional<String> option = suspects.stream().filter(given::containsKey).findFirst();
         if (option.isPresent()) return "options." + option.get();
         if (submission.script().contains("\n#SBATCH")) return "script";
-        if (!usual.isEmpty()) return "options." + usual.getFirst();
-        return refusal.cause().contains("variables") ? "environment" : "options";
+        return usual.isEmpty() ? "options" : "options." + usual.getFirst();
     }
 
     private static Stream<String> mentions(String text) {

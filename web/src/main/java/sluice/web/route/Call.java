@@ -1,6 +1,7 @@
 package sluice.web.route;
 
 import io.javalin.http.Context;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
@@ -9,6 +10,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
@@ -22,6 +24,7 @@ public final class Call {
     /** Room for the largest script and the largest environment, with their escapes. */
     public static final int MAX_BODY_BYTES = 16 << 20;
 
+    private static final int PIECE_BYTES = 64 << 10;
     private static final Pattern KEY_FORM = Pattern.compile("[ -~]{1,200}");
 
     private final Context http;
@@ -33,7 +36,7 @@ public final class Call {
     public Call(Context http, Route route, @Nullable Visit visit) {
         this.http = http;
         this.visit = visit;
-        query = new Query(http.queryParamMap(), route.parameters());
+        query = new Query(Objects.requireNonNullElse(http.queryString(), ""), route.parameters());
     }
 
     public Context http() {
@@ -59,40 +62,47 @@ public final class Call {
         return http.header(IDEMPOTENCY_KEY) != null;
     }
 
-    public <T> T body(Class<T> type) throws IOException {
+    public <T> T body(Class<T> type) {
         return Bodies.read(content(), type);
     }
 
     /** The body's bytes, which it says are JSON. */
-    public byte[] content() throws IOException {
+    public byte[] content() {
         String type = Objects.requireNonNullElse(http.contentType(), "");
         if (!type.split(";", 2)[0].strip().toLowerCase(Locale.ROOT).equals(Route.JSON))
             throw new Problem(415, Code.BAD_VALUE.name(), "Content-Type", "Send the body as " + Route.JSON + ".");
-        long declared = http.req().getContentLengthLong();
-        if (declared > MAX_BODY_BYTES) throw tooLarge();
-        visit().reserve(declared < 0 ? MAX_BODY_BYTES : declared);
-        InputStream in = http.req().getInputStream();
-        byte[] content = in.readNBytes(MAX_BODY_BYTES);
-        if (in.read() >= 0) throw tooLarge();
-        return content;
+        if (http.req().getContentLengthLong() > MAX_BODY_BYTES) throw tooLarge();
+        var content = new ByteArrayOutputStream();
+        try {
+            InputStream in = http.req().getInputStream();
+            for (byte[] piece = in.readNBytes(PIECE_BYTES); piece.length > 0; piece = in.readNBytes(PIECE_BYTES)) {
+                if (content.size() + piece.length > MAX_BODY_BYTES) throw tooLarge();
+                visit().reserve(piece.length);
+                content.writeBytes(piece);
+            }
+        } catch (IOException _) {
+            throw Problem.bad(Bodies.WHOLE, "The body broke off before its end.");
+        }
+        return content.toByteArray();
     }
 
     /**
      * Whether a long reply should go on: the client is there, its token is good and the server is not stopping. Ask
-     * every second or so, the first time before anything is written. The connection then serves no further request.
+     * every second or so.
      */
     public boolean goesOn() {
-        if (!http.res().isCommitted()) http.header("Connection", "close");
         // A server otherwise learns of a closed connection only by writing, and a quiet job gives it nothing to write.
-        EndPoint connection = ServletContextRequest.getServletContextRequest(http.req())
-                .getConnectionMetaData()
-                .getConnection()
-                .getEndPoint();
+        // A client has nothing to send during a reply, so reading finds nothing or the end.
+        EndPoint socket = connection(http).getConnection().getEndPoint();
         try {
-            return visit().lasts() && connection.fill(BufferUtil.allocate(1)) >= 0;
+            return visit().lasts() && socket.fill(BufferUtil.allocate(1)) == 0;
         } catch (IOException reset) {
             return false;
         }
+    }
+
+    public static ConnectionMetaData connection(Context http) {
+        return ServletContextRequest.getServletContextRequest(http.req()).getConnectionMetaData();
     }
 
     void reply(Object value) {

@@ -1,7 +1,11 @@
 package sluice.web.route;
 
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,19 +14,22 @@ import sluice.model.job.JobRef;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Digits;
 import sluice.model.text.Excerpt;
+import sluice.model.text.Text;
 
 /** A request's query parameters. A value that cannot be read is a {@link Problem} that names its parameter. */
 public final class Query {
     private static final int MAX_VALUES = 1000;
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
 
-    private final Map<String, List<String>> given;
+    private final Map<String, List<String>> given = new HashMap<>();
 
-    Query(Map<String, List<String>> given, List<Route.Parameter> known) {
-        this.given = given;
+    Query(String encoded, List<Route.Parameter> known) {
         List<String> names = known.stream().map(Route.Parameter::name).toList();
-        for (String name : given.keySet()) {
+        for (String pair : Text.split(encoded, '&')) {
+            String[] parts = pair.split("=", 2);
+            String name = decode(parts[0], parts[0]);
             if (!names.contains(name)) throw Bodies.unknown(name, "parameter", name, names);
+            given.computeIfAbsent(name, _ -> new ArrayList<>()).add(parts.length == 1 ? "" : decode(name, parts[1]));
         }
     }
 
@@ -81,6 +88,15 @@ public final class Query {
             }
             throw wrong(name, text, "a time like 2030-01-31T16:00:00Z, from 1970 to 9999");
         });
+    }
+
+    /** Javalin would drop what it cannot decode, and a filter that is dropped selects everything. */
+    private static String decode(String name, String text) {
+        try {
+            return URLDecoder.decode(text, StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException _) {
+            throw Problem.bad(name, Excerpt.of(text) + " has a % without two hexadecimal digits. Write that as %25.");
+        }
     }
 
     private static List<String> limited(String name, List<String> values) {
