@@ -13,6 +13,7 @@ import sluice.model.account.Share;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
+import sluice.model.fabric.FabricView;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.node.Member;
@@ -99,6 +100,9 @@ public interface Cluster {
 
     /** The members that are connected, and when the lease of each runs out. */
     Map<String, Instant> leases();
+
+    /** Empty unless the InfiniBand fabric is watched. */
+    Optional<FabricView> fabric();
 
     /** Why a job waits. Empty if it does not. It plans the queue ahead of the job, so it is for one job at a time. */
     Optional<Diagnosis> diagnose(JobId job);

@@ -29,6 +29,7 @@ final class Authorisation {
                     Command.PowerNodes _,
                     Command.CreateNodes _,
                     Command.EditNodes _,
+                    Command.FeedFabric _,
                     Command.DeleteNodes _,
                     Command.Reconfigure _ -> caller.administrator();
             case Command.EditAccounts _ -> true; // Coordinators may make some changes, which the core knows.

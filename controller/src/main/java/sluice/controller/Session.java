@@ -30,6 +30,7 @@ import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.Access;
 import sluice.model.config.ClusterConfig;
+import sluice.model.fabric.FabricView;
 import sluice.model.feed.Change;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
@@ -201,6 +202,12 @@ final class Session implements Cluster {
     public List<Member> members() {
         clearance.checkVisible(Access.Private.NODES);
         return services.reads().cluster().registry().all(Member.class);
+    }
+
+    @Override
+    public Optional<FabricView> fabric() {
+        clearance.checkVisible(Access.Private.NODES);
+        return Optional.ofNullable(services.reads().cluster().registry().get(FabricView.class, FabricView.KEY));
     }
 
     @Override

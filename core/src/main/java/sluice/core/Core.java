@@ -17,6 +17,7 @@ import sluice.core.lifecycle.Configuring;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.StepStarting;
 import sluice.core.lifecycle.Timekeeping;
+import sluice.core.nodes.Cabling;
 import sluice.core.nodes.Describing;
 import sluice.core.nodes.Hosts;
 import sluice.core.nodes.Membership;
@@ -95,6 +96,7 @@ public final class Core {
                 case Command.Revoke(String member) -> Membership.revoke(turn, member);
                 case Command.CreateNodes(List<NodeConfig> nodes) -> Membership.create(turn, nodes);
                 case Command.EditNodes edit -> Describing.edit(turn, edit.edits());
+                case Command.FeedFabric fabric -> Cabling.feed(turn, fabric);
                 case Command.DeleteNodes(List<String> nodes) -> Membership.delete(turn, nodes);
                 case Command.Reconfigure reconfigure -> Reconfiguring.apply(turn, reconfigure);
                 case Command.EditAccounts edit -> Editing.edit(turn, caller, edit);
@@ -104,6 +106,7 @@ public final class Core {
                 case Command.DeletePartition(String name) -> Administering.deletePartition(turn, name);
             };
             Dependencies.settle(turn);
+            Cabling.settle(turn);
             Charging.settle(turn);
             return new Answer(reply, turn.decision());
         } catch (Refused refused) {
@@ -181,6 +184,7 @@ public final class Core {
         var turn = new Turn(state, now);
         rules.accept(turn);
         Dependencies.settle(turn);
+        Cabling.settle(turn);
         Charging.settle(turn);
         return turn.decision();
     }

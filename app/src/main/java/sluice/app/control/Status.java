@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Optional;
 import sluice.app.daemon.DaemonFacts;
+import sluice.app.fabric.FeedStatus;
 import sluice.app.home.Home;
 import sluice.app.home.LockFile;
 import sluice.app.home.Role;
@@ -37,6 +38,7 @@ public final class Status {
                 row("Lease", "until " + link.leaseEnd());
                 row("Jobs", daemon.state().runningJobs() + " running here");
             }
+            FeedStatus.readFrom(home).ifPresent(fabric -> row("Fabric", fabric));
             row("Since", daemon.started());
             row("Build", daemon.build());
         } else {

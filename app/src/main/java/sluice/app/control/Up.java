@@ -6,6 +6,7 @@ import sluice.app.backup.Move;
 import sluice.app.daemon.Configuration;
 import sluice.app.daemon.DaemonFacts;
 import sluice.app.daemon.UpOptions;
+import sluice.app.fabric.WatchSetting;
 import sluice.app.failover.StoreChoice;
 import sluice.app.home.Build;
 import sluice.app.home.Home;
@@ -33,10 +34,12 @@ public final class Up {
         if (!home.isOurs()) return asOrdinaryUser();
         boolean shared = options.shared(home);
         Role role = options.role(home);
+        WatchSetting fabric = options.fabric(home);
         try (var _ = LockFile.take(home.controlLock())) {
             Optional<DaemonFacts> running = DaemonFacts.ask(home.asMain());
             if (running.isPresent()) {
                 reportRunning(running.get(), role, shared);
+                if (!fabric.equals(WatchSetting.of(home))) noteDifference("setting for the fabric");
                 return running.get().link().refused() ? 1 : 0;
             }
             home.requireRoom();

@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import sluice.api.RequestIds;
+import sluice.app.fabric.FabricFeed;
 import sluice.app.failover.AgentStation;
 import sluice.app.failover.ControllerStation;
 import sluice.app.home.Ageing;
@@ -100,9 +103,16 @@ public final class Daemon {
         Hangup.reconfigures(station);
         var web = new WebService(home, build, station);
         if (home.part() != Home.Part.CONTROLLER) web.resume(Daemon::warn); // It goes where the commands are.
+        var fabric = new FabricFeed(
+                home,
+                options.fabric(home),
+                () -> station.controller()
+                        .map(leader -> leader.session(LocalCluster.DAEMON, RequestIds.fresh(Instant.now()))));
+        if (home.part() != Home.Part.AGENT) fabric.start();
+        if (options.asksForFabric()) fabric.warnAfterFirstSweep(Daemon::warn);
         var reception = new Reception(station, web, build, shared);
         ClientServer server = ClientServer.start(home.ownSocket(), shared, reception);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, web, station), "stop"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, fabric, web, station), "stop"));
 
         String summary = reception.facts().summary();
         LOG.log(Level.INFO, "Build " + build.id() + " is up: " + summary);
@@ -137,10 +147,11 @@ public final class Daemon {
         }
     }
 
-    private void stop(ClientServer server, WebService web, Station station) {
+    private void stop(ClientServer server, FabricFeed fabric, WebService web, Station station) {
         int status = 0;
         try (station;
-                web) {
+                web;
+                fabric) {
             server.close();
             Files.deleteIfExists(home.pidFile());
         } catch (IOException | RuntimeException e) {

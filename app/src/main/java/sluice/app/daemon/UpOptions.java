@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sluice.app.fabric.WatchSetting;
 import sluice.app.failover.StoreChoice;
 import sluice.app.home.Home;
 import sluice.app.home.Role;
@@ -16,7 +17,8 @@ import sluice.wire.link.Endpoint;
 /** The options of {@code sluice up}, which hands them on to the daemon. What they leave out is as the home remembers. */
 public final class UpOptions {
     private static final String SYNOPSIS = "sluice up [--config FILE | --detect] [--shared] [--listen HOST:PORT |"
-            + " --no-listen] [--name NAME] [--submit-only | --run-jobs] " + StoreChoice.SYNOPSIS + " [--foreground]";
+            + " --no-listen] [--name NAME] [--submit-only | --run-jobs] " + StoreChoice.SYNOPSIS + " "
+            + WatchSetting.SYNOPSIS + " [--foreground]";
 
     /** Controllers that share a store reach each other through a port, even on one machine. */
     private static final Endpoint LOOPBACK = new Endpoint("127.0.0.1", 0);
@@ -56,6 +58,14 @@ public final class UpOptions {
         return StoreChoice.of(home, arguments);
     }
 
+    public WatchSetting fabric(Home home) throws IOException {
+        return WatchSetting.of(home, arguments);
+    }
+
+    public boolean asksForFabric() {
+        return WatchSetting.isAskedFor(arguments);
+    }
+
     /** Whether it asks for nothing but what the home remembers. */
     public boolean isPlain() {
         return words.stream().allMatch("--foreground"::equals);
@@ -63,8 +73,9 @@ public final class UpOptions {
 
     /** For a detached daemon, which starts in another directory. Of two like options, the last counts. */
     public List<String> arguments() {
-        Stream<String> config = arguments.value("--config").stream().map(name -> "--config=" + Home.callersFile(name));
-        return Stream.concat(words.stream(), config).toList();
+        Stream<String> files = Stream.of("--config", "--fabric-hosts")
+                .flatMap(option -> arguments.value(option).stream().map(name -> option + "=" + Home.callersFile(name)));
+        return Stream.concat(words.stream(), files).toList();
     }
 
     /** The file that was given, else the one that the cluster last started with. Empty for detection. */

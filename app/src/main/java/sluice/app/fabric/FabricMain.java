@@ -12,7 +12,7 @@ public final class FabricMain {
     /** The status of a verb that could not do its work. That leaves 1 for a fault that it found in the fabric. */
     static final int TROUBLE = 2;
 
-    private static final List<Verb> VERBS = List.of(ManageVerb.VERB);
+    private static final List<Verb> VERBS = List.of(TopologyVerb.VERB, LinksVerb.VERB, ManageVerb.VERB);
 
     private FabricMain() {}
 
@@ -43,6 +43,10 @@ public final class FabricMain {
         for (Verb verb : VERBS) System.out.println("  " + verb.synopsis() + "\n      " + verb.summary());
         System.out.println("\nEach verb has --help.");
         return 0;
+    }
+
+    static void warn(String warning) {
+        System.err.println("sluice: warning: " + warning);
     }
 
     private static int complain(String explanation) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.core.lifecycle.Draining;
 import sluice.core.lifecycle.Reconciling;
 import sluice.core.lifecycle.Refusals;
+import sluice.core.nodes.Cabling;
 import sluice.core.nodes.Reporting;
 import sluice.core.state.Node;
 import sluice.core.state.Turn;
@@ -36,6 +37,10 @@ public final class Administering {
             statuses.add(
                     command.change() == Command.NodeChange.RESUME ? status.withPower(resumed(status.power())) : status);
         }
+        if (command.change() == Command.NodeChange.RESUME)
+            command.nodes()
+                    .forEach(name -> Cabling.waive(
+                            turn, Objects.requireNonNull(turn.cluster().node(name))));
         statuses.forEach(status -> turn.emit(new Event.NodeChanged(status)));
         if (command.change() == Command.NodeChange.RESUME) {
             // A node that is still silent gets SlurmdTimeout anew.

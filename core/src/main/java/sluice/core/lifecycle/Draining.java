@@ -27,7 +27,7 @@ public final class Draining {
         NodeStatus.Outage outage = status.outage();
         if (trouble == null)
             return outage != null && outage.cause() == NodeStatus.Cause.SPOOL ? status.withOutage(null) : status;
-        if (outage != null) return status;
+        if (outage != null && !status.lacksOnlyLink()) return status;
         return status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.SPOOL, oneLine(trouble), turn.now()));
     }
 

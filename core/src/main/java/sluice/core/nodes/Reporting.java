@@ -50,9 +50,9 @@ public final class Reporting {
     /** The status, drained if the node has less than its configuration claims, and no longer drained for that if not. */
     static NodeStatus judgeHardware(Turn turn, NodeConfig claimed, NodeStatus status) {
         NodeStatus.Outage outage = status.outage();
-        if (outage != null && outage.cause() != NodeStatus.Cause.HARDWARE) return status;
+        if (outage != null && outage.cause() != NodeStatus.Cause.HARDWARE && !status.lacksOnlyLink()) return status;
         String shortfall = shortfall(turn.config(), claimed, status);
-        if (shortfall == null) return status.withOutage(null);
+        if (shortfall == null) return status.lacksOnlyLink() ? status : status.withOutage(null);
         if (outage != null && outage.reason().equals(shortfall)) return status;
         return status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.HARDWARE, shortfall, turn.now()));
     }
@@ -102,7 +102,10 @@ public final class Reporting {
         if (returnsToService(turn, node, rebooted)) status = status.withOutage(null);
         String drainReason = node.config().drainReason();
         boolean futureHasCome = hardware != null && node.config().presence() == NodeConfig.Presence.FUTURE;
-        if (before.bootId() == null && drainReason != null && status.outage() == null && !futureHasCome)
+        if (before.bootId() == null
+                && drainReason != null
+                && (status.outage() == null || status.lacksOnlyLink())
+                && !futureHasCome)
             status = status.withOutage(NodeStatus.Outage.of(NodeStatus.Cause.ADMINISTRATOR, drainReason, turn.now()));
         status = judgeHardware(turn, node.config(), Draining.forSpool(turn, status, inventory.trouble()));
         if (showsItIsOn(turn, node, rebooted))
@@ -132,7 +135,7 @@ public final class Reporting {
             case SILENCE -> policy != Liveness.Return.NEVER;
             case FAILED_RESUME -> policy == Liveness.Return.ALWAYS;
             case ADMINISTRATOR, HARDWARE, HEALTH -> policy == Liveness.Return.ALWAYS && wasAway;
-            case REVOCATION, SPOOL -> false;
+            case REVOCATION, SPOOL, LINK -> false;
         };
     }
 

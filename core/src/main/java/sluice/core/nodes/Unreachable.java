@@ -43,7 +43,7 @@ public final class Unreachable {
     public static void dead(Turn turn, String name) {
         Node node = turn.cluster().node(name);
         if (node == null) return;
-        if (node.status().outage() == null) {
+        if (node.status().outage() == null || node.status().lacksOnlyLink()) {
             var outage = NodeStatus.Outage.of(NodeStatus.Cause.SILENCE, "Not responding", turn.now());
             turn.emit(new Event.NodeChanged(node.status().withOutage(outage)));
         }

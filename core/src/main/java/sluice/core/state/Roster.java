@@ -14,14 +14,22 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.event.EditedPartitions;
+import sluice.model.fabric.FabricView;
 import sluice.model.node.ExtraNode;
 import sluice.model.node.NodeEdit;
 
-/** Works out the configuration that is in force: the files', with the nodes that they do not name and scontrol's edits. */
+/** Works out the configuration that is in force: the files', with the nodes that they do not name, scontrol's edits and the fabric. */
 public final class Roster {
     private Roster() {}
 
     static ClusterConfig compose(ClusterConfig files, @Nullable EditedPartitions edits, Registry registry) {
+        ClusterConfig config = withNodesAndEdits(files, edits, registry);
+        FabricView fabric = registry.get(FabricView.class, FabricView.KEY);
+        return fabric == null ? config : LiveTopology.over(config, fabric.tree());
+    }
+
+    private static ClusterConfig withNodesAndEdits(
+            ClusterConfig files, @Nullable EditedPartitions edits, Registry registry) {
         List<ExtraNode> extras = registry.all(ExtraNode.class);
         if (edits == null && extras.isEmpty() && registry.all(NodeEdit.class).isEmpty()) return files;
         var nodes = new ArrayList<>(files.nodes());

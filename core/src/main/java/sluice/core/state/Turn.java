@@ -88,6 +88,10 @@ public final class Turn {
         return events.size();
     }
 
+    public Event event(int index) {
+        return events.get(index);
+    }
+
     public Decision decision() {
         return new Decision(events, orders, letters);
     }

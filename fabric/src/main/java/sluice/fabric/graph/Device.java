@@ -1,6 +1,7 @@
 package sluice.fabric.graph;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What InfiniBand calls a node: a switch chip, a host's adapter or a router.
@@ -38,6 +39,10 @@ public record Device(int index, Kind kind, Guid guid, Guid systemGuid, String de
 
     public Port port(int number) {
         return ports.get(number - kind.firstPort());
+    }
+
+    public Optional<Port> findPort(int number) {
+        return number >= kind.firstPort() && number <= portCount() ? Optional.of(port(number)) : Optional.empty();
     }
 
     /** The ports whose other end is known. */

@@ -19,6 +19,9 @@ record Remark(@Nullable String description, Lid ownLid, Lid describedLid, Rate r
     private static final Pattern LID = Pattern.compile("\\blid (\\d{1,5})\\b(?: lmc ([0-7])\\b)?");
     private static final Pattern RATE = Pattern.compile("\\b(\\d{1,2})x ?(\\w{0,8})");
 
+    /** A description goes to terminals and logs. */
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+
     record Lid(int base, int lmc) {
         static final Lid NONE = new Lid(0, 0);
     }
@@ -30,7 +33,9 @@ record Remark(@Nullable String description, Lid ownLid, Lid describedLid, Rate r
         Lid own = lid(rest.substring(0, open));
         if (close == open) return new Remark(null, own, Lid.NONE, Rate.UNKNOWN);
         String after = rest.substring(close + 1);
-        return new Remark(rest.substring(open + 1, close), own, lid(after), rate(after));
+        String description =
+                CONTROL.matcher(rest.substring(open + 1, close)).replaceAll(" ").strip();
+        return new Remark(description, own, lid(after), rate(after));
     }
 
     private static Lid lid(String text) {

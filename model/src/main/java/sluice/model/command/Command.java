@@ -10,6 +10,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.Partition;
 import sluice.model.dependency.Dependency;
+import sluice.model.fabric.FabricView;
 import sluice.model.job.JobId;
 import sluice.model.job.JobRef;
 import sluice.model.job.JobSpec;
@@ -88,6 +89,14 @@ public sealed interface Command<R extends Reply> {
     record EditNodes(List<NodeEdit> edits) implements Command<Reply.Done> {}
 
     record DeleteNodes(List<String> nodes) implements Command<Reply.Done> {}
+
+    /**
+     * Tell what the fabric is like now, for placement and draining to follow.
+     *
+     * @param view null if it is no longer watched
+     * @param everyLinkCounts drain a host when any of its links is dead, and not only when all are
+     */
+    record FeedFabric(@Nullable FabricView view, boolean everyLinkCounts) implements Command<Reply.Done> {}
 
     /** Read the configuration again. The controller does the reading, and fills in both components. */
     record Reconfigure(@Nullable ClusterConfig files, List<String> warnings) implements Command<Reply.Reconfigured> {

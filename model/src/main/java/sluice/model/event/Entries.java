@@ -7,6 +7,8 @@ import sluice.model.account.Association;
 import sluice.model.account.Consumption;
 import sluice.model.account.Qos;
 import sluice.model.account.UsagePeriod;
+import sluice.model.fabric.DeadLink;
+import sluice.model.fabric.FabricView;
 import sluice.model.node.Epoch;
 import sluice.model.node.ExtraNode;
 import sluice.model.node.Hosting;
@@ -27,6 +29,8 @@ public final class Entries {
             ExtraNode.class,
             NodeEdit.class,
             Member.class,
+            FabricView.class,
+            DeadLink.class,
             Account.class,
             AccountUser.class,
             Association.class,

@@ -25,6 +25,11 @@ public record NodeStatus(
         return new NodeStatus(node.name(), null, null, null, off ? PowerState.OFF : PowerState.ON);
     }
 
+    /** Whether it is drained for its InfiniBand link, which any other outage takes the place of. */
+    public boolean lacksOnlyLink() {
+        return outage != null && outage.cause() == Cause.LINK;
+    }
+
     /** The node takes no new job. If it is {@code down}, and not just draining, its jobs were ended too. */
     public record Outage(boolean down, String reason, User by, Instant since, Cause cause) {
         private static final User SYSTEM = new User(0, "root", 0, "root");
@@ -41,6 +46,7 @@ public record NodeStatus(
         HARDWARE(false),
         HEALTH(false),
         SPOOL(false),
+        LINK(false),
         SILENCE(true),
         REVOCATION(true),
         FAILED_RESUME(true);
@@ -51,9 +57,9 @@ public record NodeStatus(
             this.down = down;
         }
 
-        /** Whether the node's own reports end it, so that it must give way to any outage that is to last. */
+        /** Whether it ends by itself, so that it must give way to any outage that is to last. */
         public boolean passes() {
-            return this == HARDWARE || this == SPOOL;
+            return this == HARDWARE || this == SPOOL || this == LINK;
         }
     }
 }

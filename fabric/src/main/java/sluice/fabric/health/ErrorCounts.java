@@ -1,0 +1,84 @@
+package sluice.fabric.health;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import sluice.fabric.graph.Device;
+import sluice.fabric.graph.Fabric;
+import sluice.fabric.graph.Port;
+import sluice.fabric.graph.PortState;
+import sluice.fabric.mad.Address;
+import sluice.fabric.mad.Batch;
+import sluice.fabric.mad.Field;
+import sluice.fabric.mad.Mad;
+import sluice.fabric.mad.MadChannel;
+import sluice.fabric.mad.Packet;
+
+/**
+ * The error counters of a fabric's cabled ports. They are read by LID, so only where a subnet manager has been, and never cleared.
+ *
+ * @param byPort of each port that answered, the counters that are not zero
+ * @param unread how many ports were not active, or did not answer
+ */
+public record ErrorCounts(Map<Port.End, Map<Counter, Long>> byPort, int unread) {
+    public static final ErrorCounts NONE = new ErrorCounts(Map.of(), 0);
+
+    private static final int PORT_COUNTERS = 0x12;
+    private static final int DATA_OFFSET = 64;
+    private static final Field PORT_SELECT = new Field(8, 8);
+
+    public static ErrorCounts read(MadChannel channel, Fabric fabric) {
+        var byPort = new HashMap<Port.End, Map<Counter, Long>>();
+        var batch = new Batch(channel);
+        int ports = 0;
+        for (Device device : fabric.devices()) {
+            for (Port port : device.cabledPorts()) {
+                ports++;
+                int lid = device.isSwitch() ? device.port(0).lid() : port.lid();
+                if (lid == 0 || port.status().state() != PortState.ACTIVE) continue;
+                Mad request = Mad.request(Mad.CLASS_PERFORMANCE, Mad.GET, PORT_COUNTERS, 0);
+                PORT_SELECT.set(request.bytes(), DATA_OFFSET, port.number());
+                batch.ask(
+                        new Packet(Address.generalServices(lid), request),
+                        answer -> {
+                            if (answer.status() == 0)
+                                byPort.put(port.end(), counts(Arrays.copyOf(answer.bytes(), Mad.BYTES)));
+                        },
+                        () -> {});
+            }
+        }
+        batch.finish();
+        return new ErrorCounts(byPort, ports - byPort.size());
+    }
+
+    /** How far each has risen. One that is full can rise no more, and is kept as it is. */
+    public ErrorCounts since(ErrorCounts earlier) {
+        var risen = new HashMap<Port.End, Map<Counter, Long>>();
+        byPort.forEach((port, counts) -> {
+            Map<Counter, Long> before = earlier.byPort.get(port);
+            if (before == null) return;
+            var rises = new EnumMap<Counter, Long>(Counter.class);
+            counts.forEach((counter, count) -> {
+                long old = before.getOrDefault(counter, 0L);
+                long rise = count < old || counter.isFullAt(old) ? count : count - old;
+                if (rise > 0) rises.put(counter, rise);
+            });
+            risen.put(port, rises);
+        });
+        return new ErrorCounts(risen, unread + byPort.size() - risen.size());
+    }
+
+    Map<Counter, Long> of(Port port) {
+        return byPort.getOrDefault(port.end(), Map.of());
+    }
+
+    private static Map<Counter, Long> counts(byte[] answer) {
+        var counts = new EnumMap<Counter, Long>(Counter.class);
+        for (Counter counter : Counter.values()) {
+            long count = counter.in(answer, DATA_OFFSET);
+            if (count > 0) counts.put(counter, count);
+        }
+        return counts;
+    }
+}
