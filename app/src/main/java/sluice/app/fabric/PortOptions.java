@@ -15,7 +15,7 @@ final class PortOptions {
     static final String HELP = """
               --adapter NAME, --port NUMBER
                                    as `ibstat` lists them; otherwise the first port that is active, or has a link
-              --window PACKETS     how many may await an answer at once (%d); lower it if switches drop them
+              --window PACKETS     the most that may await an answer at once (%d); lower it if switches drop them
             """.formatted(Pacing.DEFAULT.window());
 
     private PortOptions() {}

@@ -22,8 +22,9 @@ final class Exchange {
     Exchange(Transport transport, Pacing pacing) {
         this.transport = transport;
         this.pacing = pacing;
-        queue = new SendQueue(pacing.window());
-        transactions = new Transactions(pacing, queue);
+        var window = new Window(pacing.window());
+        queue = new SendQueue(window);
+        transactions = new Transactions(pacing, queue, window);
     }
 
     CompletableFuture<Mad> request(Packet request) {

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What waits to be sent, in order: replies, which need no place in the window because nothing answers them; then repeats, which keep
- * the place that they have; then new requests, while the window has room. Not thread-safe.
+ * What waits to be sent, in order: replies, which need no place in the window because nothing answers them; then, while the window has
+ * room, repeats and new requests. Not thread-safe.
  */
 final class SendQueue {
     static final int MAX_REQUESTS = 65_536;
@@ -16,10 +16,10 @@ final class SendQueue {
     private final Deque<Packet> replies = new ArrayDeque<>();
     private final Deque<Transaction> repeats = new ArrayDeque<>();
     private final Deque<Transaction> requests = new ArrayDeque<>();
-    private int room;
+    private final Window window;
 
-    SendQueue(int window) {
-        room = window;
+    SendQueue(Window window) {
+        this.window = window;
     }
 
     boolean offerReply(Packet reply) {
@@ -34,14 +34,13 @@ final class SendQueue {
         repeats.add(transaction);
     }
 
-    /** Frees the place of a request that has been sent, and has now ended. */
-    void release(Transaction transaction) {
+    /** For one whose earlier attempt was answered after all. */
+    void withdrawRepeat(Transaction transaction) {
         repeats.remove(transaction);
-        room++;
     }
 
     boolean hasSomethingToSend() {
-        return !replies.isEmpty() || !repeats.isEmpty() || (room > 0 && !requests.isEmpty());
+        return !replies.isEmpty() || (window.hasRoom() && !(repeats.isEmpty() && requests.isEmpty()));
     }
 
     @Nullable
@@ -51,11 +50,9 @@ final class SendQueue {
 
     @Nullable
     Transaction nextRequest() {
-        if (!repeats.isEmpty()) return repeats.poll();
+        if (!window.hasRoom()) return null;
         while (!requests.isEmpty() && requests.element().answer.isCancelled()) requests.remove();
-        if (room == 0 || requests.isEmpty()) return null;
-        room--;
-        return requests.poll();
+        return repeats.isEmpty() ? requests.poll() : repeats.poll();
     }
 
     /** Empties the queue, and gives back the requests that were never sent. */

@@ -23,11 +23,13 @@ final class Transactions {
     private final Pacing pacing;
     private final long timeoutNanos;
     private final SendQueue queue;
+    private final Window window;
     private final Map<Integer, Transaction> inFlight = new HashMap<>();
     private final List<Transaction> failed = new ArrayList<>();
     private int lastNumber;
 
-    Transactions(Pacing pacing, SendQueue queue) {
+    Transactions(Pacing pacing, SendQueue queue, Window window) {
+        this.window = window;
         this.pacing = pacing;
         this.timeoutNanos = pacing.timeout().toNanos();
         this.queue = queue;
@@ -45,6 +47,7 @@ final class Transactions {
         }
         next.attempts++;
         next.awaited = true;
+        window.enter();
         next.sentNanos = nowNanos;
         long id = ((long) next.number << ATTEMPT_BITS) | next.attempts;
         return new Packet(next.request.address(), next.request.mad().withTransactionId(id));
@@ -62,7 +65,10 @@ final class Transactions {
         }
         // An agent that is busy is given the rest of the timeout before it is asked again.
         if ((response.status() & Mad.STATUS_BUSY) != 0) return null;
-        end(transaction);
+        inFlight.remove(transaction.number);
+        if (transaction.awaited) window.leave();
+        else queue.withdrawRepeat(transaction);
+        window.answered();
         return transaction;
     }
 
@@ -70,14 +76,14 @@ final class Transactions {
     void returned(Mad sent, long nowNanos) {
         Transaction transaction = ownerOf(sent);
         if (transaction == null || !isLatestAttempt(transaction, sent) || !transaction.isAbout(sent)) return;
-        if (nowNanos - transaction.sentNanos >= timeoutNanos * 9 / 10) transaction.timeouts++;
+        if (nowNanos - transaction.sentNanos >= timeoutNanos * 9 / 10) countTimeout(transaction);
         repeatOrFail(transaction);
     }
 
     void expire(long nowNanos) {
         for (Transaction transaction : List.copyOf(inFlight.values())) {
             if (transaction.awaited && nowNanos - transaction.sentNanos >= timeoutNanos) {
-                transaction.timeouts++;
+                countTimeout(transaction);
                 repeatOrFail(transaction);
             }
         }
@@ -108,18 +114,19 @@ final class Transactions {
         return transaction.awaited && (mad.transactionId() & MAX_ATTEMPTS) == transaction.attempts;
     }
 
+    /** Further timeouts of one request suggest a dead node, not a crowded one. */
+    private void countTimeout(Transaction transaction) {
+        if (++transaction.timeouts == 1) window.timedOut();
+    }
+
     private void repeatOrFail(Transaction transaction) {
         transaction.awaited = false;
+        window.leave();
         if (transaction.timeouts < pacing.maxTimeouts() && transaction.attempts < pacing.maxAttempts()) {
             queue.repeat(transaction);
         } else {
-            end(transaction);
+            inFlight.remove(transaction.number);
             failed.add(transaction);
         }
-    }
-
-    private void end(Transaction transaction) {
-        inFlight.remove(transaction.number);
-        queue.release(transaction);
     }
 }

@@ -14,8 +14,10 @@ import sluice.fabric.smp.Smp;
 class TransactionsTest {
     private static final long TIMEOUT = 1_000_000;
 
-    private final SendQueue queue = new SendQueue(2);
-    private final Transactions transactions = new Transactions(new Pacing(2, Duration.ofNanos(TIMEOUT), 3, 10), queue);
+    private final Window window = new Window(2);
+    private final SendQueue queue = new SendQueue(window);
+    private final Transactions transactions =
+            new Transactions(new Pacing(2, Duration.ofNanos(TIMEOUT), 3, 10), queue, window);
 
     @Test
     void noMoreThanTheWindowIsInFlight() {
@@ -28,6 +30,16 @@ class TransactionsTest {
 
         assertSame(first, transactions.answered(sent.response(Mad.GET_RESPONSE, 0)));
         assertEquals(3, attempt(0).modifier());
+    }
+
+    @Test
+    void theWindowGrowsWithAnswersUpToItsLimitAndATimeoutHalvesIt() {
+        var wide = new Window(40);
+        assertEquals(8, roomIn(wide));
+        for (int answers = 0; answers < 2_000; answers++) wide.answered();
+        assertEquals(40, roomIn(wide));
+        wide.timedOut();
+        assertEquals(20, roomIn(wide));
     }
 
     @Test
@@ -84,6 +96,13 @@ class TransactionsTest {
         ask(1).answer.cancel(false);
         ask(2);
         assertEquals(2, attempt(0).modifier());
+    }
+
+    private static int roomIn(Window window) {
+        int room = 0;
+        for (; window.hasRoom(); room++) window.enter();
+        for (int i = 0; i < room; i++) window.leave();
+        return room;
     }
 
     private Transaction ask(int modifier) {
