@@ -132,7 +132,7 @@ public interface Cluster {
     /** The number of the latest change to a job or a node. Reads that follow show at least that much. It never falls. */
     long lastChange();
 
-    /** Some of the changes that follow this number, in order. Go on from the page's end until that no longer moves. */
+    /** Some of the changes that follow this number, in order. */
     ChangePage changes(long after);
 
     /** Calls {@code onChange}, which must not block, whenever {@link #lastChange} has risen. Subscribe first, then read. */

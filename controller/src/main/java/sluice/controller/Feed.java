@@ -54,7 +54,7 @@ final class Feed {
 
     ChangePage after(long number, Predicate<Change> visible) {
         long published = last;
-        if (number < 0 || number >= published) return new ChangePage(List.of(), published, number != published);
+        if (number < 0 || number >= published) return new ChangePage(List.of(), published, number != published, false);
         List<Bulletin> bulletins = remembered(number);
         if (bulletins.isEmpty()) bulletins = history.bulletinsAfter(number);
         var items = new ArrayList<ChangePage.Item>();
@@ -68,7 +68,9 @@ final class Feed {
                 if (visible.test(change)) items.add(new ChangePage.Item(upTo, bulletin.at(), change));
             }
         }
-        return upTo == number ? new ChangePage(List.of(), published, true) : new ChangePage(items, upTo, false);
+        return upTo == number
+                ? new ChangePage(List.of(), published, true, false)
+                : new ChangePage(items, upTo, false, upTo < published);
     }
 
     /** Empty unless memory has the next change. */

@@ -157,8 +157,8 @@ class FeedTest {
 
     @Test
     void aNumberThatWasNeverGivenIsSaidToHaveMissedChanges() {
-        assertEquals(new ChangePage(List.of(), start, true), root.changes(start + 1));
-        assertEquals(new ChangePage(List.of(), start, false), root.changes(start));
+        assertEquals(new ChangePage(List.of(), start, true, false), root.changes(start + 1));
+        assertEquals(new ChangePage(List.of(), start, false, false), root.changes(start));
     }
 
     private void startController() {

@@ -2,6 +2,8 @@ package sluice.web;
 
 import java.util.List;
 import sluice.web.cluster.ClusterRoutes;
+import sluice.web.events.EventRoutes;
+import sluice.web.graphs.GraphRoutes;
 import sluice.web.jobs.ControlRoutes;
 import sluice.web.jobs.QueryRoutes;
 import sluice.web.jobs.Submissions;
@@ -19,6 +21,8 @@ final class Catalogue {
                 new ClusterRoutes(backend.clock()),
                 new SubmitRoutes(submissions),
                 new QueryRoutes(backend.clock()),
+                new GraphRoutes(submissions),
+                new EventRoutes(),
                 new ControlRoutes(),
                 new OutputRoutes(backend.files()));
     }

@@ -86,10 +86,12 @@ public record JobJson(
     public record Exit(
             int code,
             @Described("0 unless a signal ended it.") int signal) {
-        /** Slurm's mark for running out of memory is no signal, and the state tells that already. */
         static @Nullable Exit of(@Nullable Ending ending) {
-            if (ending == null) return null;
-            ExitStatus exit = ending.exit();
+            return ending == null ? null : of(ending.exit());
+        }
+
+        /** Slurm's mark for running out of memory is no signal, and the state tells that already. */
+        public static Exit of(ExitStatus exit) {
             return exit.equals(ExitStatus.OUT_OF_MEMORY)
                     ? new Exit(exit.shellStatus(), 0)
                     : new Exit(exit.code(), exit.signal());

@@ -93,13 +93,13 @@ public final class QueryRoutes implements RouteGroup {
                 .withTo(query.time("until").orElse(null));
     }
 
-    private static int uid(Users users, String name) {
+    public static int uid(Users users, String name) {
         return users.user(name)
                 .orElseThrow(() -> Problem.bad("user", "There is no user " + Excerpt.of(name) + "."))
                 .uid();
     }
 
-    private static JobState state(String name) {
+    public static JobState state(String name) {
         return JobState.named(name)
                 .orElseThrow(() -> Problem.bad(
                         "state", Excerpt.of(name) + " is not a state, such as PENDING, RUNNING, COMPLETED or FAILED."));
