@@ -12,9 +12,12 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import sluice.app.Await;
 import sluice.model.text.Text;
 import sluice.model.user.User;
 
@@ -78,6 +81,39 @@ class AccessTest extends OnASite {
     }
 
     @Test
+    void aUsersOldestLinkGivesWayToTheSeventeenth() {
+        List<String> links =
+                Stream.generate(() -> loginPath(TestSite.ADA)).limit(17).toList();
+        assertEquals(
+                List.of(401, 303),
+                List.of(
+                        stranger.get(links.get(0)).status(),
+                        stranger.get(links.get(1)).status()));
+    }
+
+    @Test
+    void oneUserCannotTakeAllTheStreams() throws IOException {
+        ada.submit("true", Map.of("hold", true));
+        var sockets = new ArrayList<Socket>();
+        try {
+            for (int i = 0; i < 256; i++) {
+                sockets.add(sent("GET /api/v1/jobs/1/output?follow=true", "localhost", ""));
+                assertEquals(
+                        "HTTP/1.1 200",
+                        new String(sockets.getLast().getInputStream().readNBytes(12), ISO_8859_1));
+            }
+            assertEquals(
+                    List.of(429, 200),
+                    List.of(
+                            ada.get("jobs/1/output").status(),
+                            root.get("jobs/1/output").status()));
+        } finally {
+            for (Socket socket : sockets) socket.close();
+        }
+        Await.until("her share is free", () -> ada.get("jobs/1/output").status() == 200);
+    }
+
+    @Test
     void aCookieServesOnlyTheDashboardsOwnPages() {
         ada.submit("true", Map.of("hold", true));
         String cookie = Text.split(stranger.get(loginPath(TestSite.ADA)).header("Set-Cookie"), ';')
@@ -120,14 +156,19 @@ class AccessTest extends OnASite {
 
     /** Java's own client would send none of these. */
     private void assertRaw(String status, String part, String line, String host, String more) throws IOException {
-        try (var socket = new Socket(InetAddress.getLoopbackAddress(), port())) {
-            String token = "Authorization: Bearer " + site.token(TestSite.ADA) + "\r\n";
-            socket.getOutputStream()
-                    .write((line + " HTTP/1.1\r\nHost: " + host + "\r\n" + token + more + "\r\n").getBytes(ISO_8859_1));
+        try (Socket socket = sent(line, host, more)) {
             socket.shutdownOutput();
             String reply = new String(socket.getInputStream().readAllBytes(), ISO_8859_1);
             assertTrue(reply.startsWith("HTTP/1.1 " + status) && reply.contains(part), line + "\n" + reply);
         }
+    }
+
+    private Socket sent(String line, String host, String more) throws IOException {
+        var socket = new Socket(InetAddress.getLoopbackAddress(), port());
+        String token = "Authorization: Bearer " + site.token(TestSite.ADA) + "\r\n";
+        socket.getOutputStream()
+                .write((line + " HTTP/1.1\r\nHost: " + host + "\r\n" + token + more + "\r\n").getBytes(ISO_8859_1));
+        return socket;
     }
 
     private String loginPath(User user) {
