@@ -12,7 +12,8 @@ public final class FabricMain {
     /** The status of a verb that could not do its work. That leaves 1 for a fault that it found in the fabric. */
     static final int TROUBLE = 2;
 
-    private static final List<Verb> VERBS = List.of(TopologyVerb.VERB, LinksVerb.VERB, ManageVerb.VERB);
+    private static final List<Verb> VERBS =
+            List.of(TopologyVerb.VERB, LinksVerb.VERB, ManageVerb.VERB, PingPongVerb.VERB);
 
     private FabricMain() {}
 

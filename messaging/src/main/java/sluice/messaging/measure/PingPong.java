@@ -1,0 +1,126 @@
+package sluice.messaging.measure;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import sluice.messaging.Messenger;
+
+/**
+ * Times messages of one size to a peer and back. One end leads, and the other follows.
+ *
+ * <p>They go in batches. Before each, both ends fill what they send with bytes that depend on the batch, and after it they check
+ * what they last received, so that neither is timed.
+ */
+public final class PingPong {
+    private static final long ORDER = 1;
+    private static final long BALL = 2;
+    private static final long VERDICT = 3;
+
+    /** Short batches at first, so that the code around the loop is compiled too. */
+    private static final long WARM_BATCH_NANOS = 10_000_000;
+
+    private static final int PAGE = 4096;
+
+    private final Messenger messenger;
+    private final int peer;
+    private final MemorySegment outgoing;
+    private final MemorySegment incoming;
+    private final MemorySegment word;
+    private long batches;
+
+    public record Result(double oneWayMicros, long roundTrips) {}
+
+    public PingPong(Messenger messenger, int peer, long size, Arena arena) {
+        this.messenger = messenger;
+        this.peer = peer;
+        outgoing = arena.allocate(size, PAGE);
+        incoming = arena.allocate(size, PAGE);
+        word = arena.allocate(JAVA_LONG);
+    }
+
+    /**
+     * Warms up, then times one batch that should take about as long as asked.
+     *
+     * @throws IOException if a payload arrived changed
+     */
+    public Result lead(Duration warmUp, Duration timed) throws IOException {
+        long trips = 1;
+        long nanos = leadBatch(trips);
+        for (long since = System.nanoTime(); System.nanoTime() - since < warmUp.toNanos(); ) {
+            trips = Math.min(2 * trips, tripsIn(WARM_BATCH_NANOS, trips, nanos));
+            nanos = leadBatch(trips);
+        }
+        trips = tripsIn(timed.toNanos(), trips, nanos);
+        nanos = leadBatch(trips);
+        sendWord(ORDER, 0);
+        return new Result(nanos / 2e3 / trips, trips);
+    }
+
+    /** Returns when the leader has finished. */
+    public void follow() {
+        for (long trips; (trips = receiveWord(ORDER)) > 0; ) {
+            prepare(false);
+            sendWord(ORDER, trips);
+            for (long i = 0; i < trips; i++) answer();
+            receiveWord(VERDICT);
+            sendWord(VERDICT, isIntact(true) ? 1 : 0);
+        }
+    }
+
+    private long leadBatch(long trips) throws IOException {
+        sendWord(ORDER, trips);
+        prepare(true);
+        receiveWord(ORDER);
+        long start = System.nanoTime();
+        for (long i = 0; i < trips; i++) serve();
+        long nanos = System.nanoTime() - start;
+        sendWord(VERDICT, 0);
+        if (!isIntact(false) || receiveWord(VERDICT) == 0) throw new IOException("a payload arrived changed");
+        return nanos;
+    }
+
+    private void serve() {
+        messenger.send(peer, BALL, outgoing);
+        messenger.receive(peer, BALL, incoming);
+    }
+
+    private void answer() {
+        messenger.receive(peer, BALL, incoming);
+        messenger.send(peer, BALL, outgoing);
+    }
+
+    private void prepare(boolean leader) {
+        batches++;
+        for (long i = 0; i < outgoing.byteSize(); i++) outgoing.set(JAVA_BYTE, i, expected(i, leader));
+    }
+
+    private boolean isIntact(boolean fromLeader) {
+        for (long i = 0; i < incoming.byteSize(); i++) {
+            if (incoming.get(JAVA_BYTE, i) != expected(i, fromLeader)) return false;
+        }
+        return true;
+    }
+
+    /** Differs from the last batch's in every byte, and shows a block that has moved. */
+    private byte expected(long index, boolean fromLeader) {
+        return (byte) (((index * 0x9e3779b97f4a7c15L) >>> 56) + 2 * batches + (fromLeader ? 1 : 0));
+    }
+
+    private void sendWord(long tag, long value) {
+        word.set(JAVA_LONG, 0, value);
+        messenger.send(peer, tag, word);
+    }
+
+    private long receiveWord(long tag) {
+        messenger.receive(peer, tag, word);
+        return word.get(JAVA_LONG, 0);
+    }
+
+    private static long tripsIn(long wantedNanos, long trips, long tookNanos) {
+        return Math.max(1, (long) ((double) trips * wantedNanos / tookNanos));
+    }
+}
