@@ -4,12 +4,14 @@ import java.lang.System.Logger.Level;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.mad.Complaints;
 import sluice.fabric.mad.Field;
 import sluice.fabric.mad.Mad;
 import sluice.fabric.mad.MadChannel;
 import sluice.fabric.mad.Packet;
+import sluice.fabric.sa.Administrator;
 import sluice.fabric.smp.SmInfo;
 import sluice.fabric.smp.Smp;
 
@@ -30,6 +32,7 @@ final class Reception implements Consumer<Packet> {
     private final Role role;
     private final Alarm alarm;
     private final Consumer<Guid> onHandover;
+    private volatile @Nullable Administrator administrator;
 
     Reception(MadChannel channel, Role role, Alarm alarm, Consumer<Guid> onHandover) {
         this.channel = channel;
@@ -38,11 +41,20 @@ final class Reception implements Consumer<Packet> {
         this.onHandover = onHandover;
     }
 
+    /** Each term has its own, since the groups of an earlier one are stale. */
+    Administrator newAdministrator() {
+        var fresh = new Administrator(role::info, () -> alarm.ring(Alarm.Reason.GROUPS_CHANGED));
+        administrator = fresh;
+        return fresh;
+    }
+
     @Override
     public void accept(Packet packet) {
         Mad mad = packet.mad();
         Optional<Mad> answer = switch (mad.managementClass()) {
             case Mad.CLASS_SUBNET, Mad.CLASS_DIRECTED -> answerAsManager(packet);
+            case Mad.CLASS_ADMINISTRATION ->
+                Optional.ofNullable(administrator).filter(_ -> role.isMaster()).map(serving -> serving.answer(packet));
             default -> ignore(packet);
         };
         answer.map(packet::reply).ifPresent(channel::reply);

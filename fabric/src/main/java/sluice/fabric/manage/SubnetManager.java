@@ -3,6 +3,8 @@ package sluice.fabric.manage;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.mad.MadChannel;
 import sluice.fabric.sweep.Survey;
@@ -29,6 +31,7 @@ public final class SubnetManager {
     private final Role role;
     private final Election election;
     private final Lids lids;
+    private final Reception reception;
     private final Alarm alarm = new Alarm();
     private final StatusLog status = new StatusLog();
 
@@ -40,7 +43,8 @@ public final class SubnetManager {
         var rivals = new Rivals(channel, role);
         election = new Election(surveyor, role, rivals, settings.takeOver());
         lids = new Lids(settings.stateFolder().map(folder -> new LidFile(folder, role.port())));
-        channel.serve(new Reception(channel, role, alarm, rivals::noteHandover));
+        reception = new Reception(channel, role, alarm, rivals::noteHandover);
+        channel.serve(reception);
     }
 
     /**
@@ -48,7 +52,7 @@ public final class SubnetManager {
      * says why. Throws {@link Refused} if the subnet has another master.
      */
     public boolean runOnce() throws InterruptedException {
-        var term = new Term(channel, settings, lids, false);
+        var term = new Term(channel, settings, lids, Optional.empty());
         int fewestProblems = Integer.MAX_VALUE;
         for (int fruitless = 0; fruitless < MAX_PASSES_WITHOUT_PROGRESS; Thread.sleep(REST)) {
             Survey survey = switch (election.hold()) {
@@ -84,36 +88,48 @@ public final class SubnetManager {
 
     /** Returns the master that ended it, or that kept it from beginning. */
     private Guid serveTerm() throws InterruptedException {
-        var term = new Term(channel, settings, lids, true);
-        Duration retry = REST;
+        var term = new Term(channel, settings, lids, Optional.of(reception.newAdministrator()));
+        Duration pause = REST;
         while (true) {
             long start = System.nanoTime();
-            Election.Result result = election.hold();
-            if (!(result instanceof Election.Result.Won(Survey survey)))
-                return ((Election.Result.Lost) result).master();
-            long nextFullSweep = start + (System.nanoTime() - start) * SHARE_FOR_FULL_SWEEPS;
-            Term.Outcome outcome = term.setUp(survey);
-            status.passed(outcome);
-            if (outcome.problems().isEmpty()) {
-                retry = REST;
-                awaitChange(outcome.survey(), nextFullSweep);
-            } else {
-                awaitTrap(retry);
-                retry = Collections.min(List.of(retry.multipliedBy(2), settings.interval()));
+            switch (election.hold()) {
+                case Election.Result.Lost(Guid master) -> {
+                    return master;
+                }
+                case Election.Result.Won(Survey survey) -> {
+                    long sweepNanos = System.nanoTime() - start;
+                    Term.Outcome outcome = term.setUp(survey);
+                    status.passed(outcome);
+                    boolean up = outcome.problems().isEmpty();
+                    // Trouble may pass by itself, so it is looked at again: soon at first, then less and less often.
+                    pause = up ? REST : Collections.min(List.of(pause.multipliedBy(2), settings.interval()));
+                    awaitChange(
+                            term,
+                            outcome.survey(),
+                            up ? settings.interval() : pause,
+                            up ? start + sweepNanos * SHARE_FOR_FULL_SWEEPS : start);
+                }
             }
             Thread.sleep(REST);
         }
     }
 
-    private void awaitChange(Survey left, long nextFullSweep) throws InterruptedException {
-        while (!awaitTrap(settings.interval())) {
-            if (System.nanoTime() - nextFullSweep > 0 || !surveyor.seemsUnchanged(left)) return;
+    /** Serves multicast, and looks at the switches now and then, until there is a reason to sweep. */
+    private void awaitChange(Term term, Survey left, Duration betweenLooks, long sweepDueNanos)
+            throws InterruptedException {
+        long nextLook = System.nanoTime() + betweenLooks.toNanos();
+        while (true) {
+            Set<Alarm.Reason> reasons = alarm.await(nextLook);
+            if (reasons.contains(Alarm.Reason.FABRIC_CHANGED)) return;
+            if (reasons.contains(Alarm.Reason.GROUPS_CHANGED)) {
+                Term.Outcome outcome = term.updateMulticast(left);
+                if (!left.gaps().containsAll(outcome.problems())) return;
+                left = outcome.survey();
+            }
+            if (System.nanoTime() - nextLook < 0) continue;
+            if (System.nanoTime() - sweepDueNanos > 0 || !surveyor.seemsUnchanged(left)) return;
+            nextLook = System.nanoTime() + betweenLooks.toNanos();
         }
-    }
-
-    /** Whether one came in that time. */
-    private boolean awaitTrap(Duration limit) throws InterruptedException {
-        return alarm.await(System.nanoTime() + limit.toNanos()).contains(Alarm.Reason.FABRIC_CHANGED);
     }
 
     private Refused managedBy(Guid master) {

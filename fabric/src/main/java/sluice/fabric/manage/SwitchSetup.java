@@ -12,6 +12,7 @@ import sluice.fabric.graph.Guid;
 import sluice.fabric.graph.Port;
 import sluice.fabric.graph.PortState;
 import sluice.fabric.routing.ForwardingTables;
+import sluice.fabric.routing.MulticastTables;
 import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.Smp;
 import sluice.fabric.smp.SwitchInfo;
@@ -21,11 +22,18 @@ import sluice.fabric.sweep.Survey;
 final class SwitchSetup {
     private static final int LIDS_IN_BLOCK = 64;
 
+    /** A multicast block's modifier says in its top four bits which sixteen ports it is about. */
+    private static final int POSITION_SHIFT = 28;
+
     /** As a power of two of 4.096 microseconds: a switch drops a packet that it has held for a second. */
     private static final int PACKET_LIFE = 18;
 
     private final TableImage unicast = new TableImage(Smp.UNICAST_TABLE, "the forwarding table");
+    private final TableImage multicast = new TableImage(Smp.MULTICAST_TABLE, "the multicast table");
     private final Map<Guid, Integer> tops = new HashMap<>();
+
+    /** It never shrinks, so the entries of groups that have ended are cleared. */
+    private int multicastBlocks;
 
     /** Forgets the switches that have been away, restarted, or been set up by another manager. */
     void review(Survey survey, int managerLid) {
@@ -38,10 +46,11 @@ final class SwitchSetup {
                 .collect(Collectors.toSet());
         tops.keySet().retainAll(trusted);
         unicast.retain(trusted);
+        multicast.retain(trusted);
     }
 
     /** Block by block across all switches, so that no one of them gets the whole window. */
-    void writeTables(Pass pass, ForwardingTables tables) {
+    void writeUnicast(Pass pass, ForwardingTables tables) {
         List<Device> switches = pass.survey.fabric().switches();
         List<byte[]> rows =
                 switches.stream().map(device -> tables.of(device.guid())).toList();
@@ -56,15 +65,39 @@ final class SwitchSetup {
         }
     }
 
+    void writeMulticast(Pass pass, MulticastTables tables) {
+        int lids = tables.topLid() + 1 - MulticastTables.FIRST_LID;
+        multicastBlocks = Math.max(multicastBlocks, Math.ceilDiv(lids, MulticastTables.LIDS_IN_BLOCK));
+        for (int block = 0; block < multicastBlocks; block++) {
+            for (Device device : pass.survey.fabric().switches()) {
+                if (block * MulticastTables.LIDS_IN_BLOCK
+                        >= pass.switchInfo(device).get(SwitchInfo.MULTICAST_CAPACITY)) continue;
+                for (int position = 0; position <= device.portCount() / MulticastTables.PORTS_IN_POSITION; position++) {
+                    multicast.ensure(
+                            pass,
+                            device,
+                            (position << POSITION_SHIFT) | block,
+                            tables.block(device.guid(), block, position),
+                            false);
+                }
+            }
+        }
+    }
+
     /** Puts the tables into effect, and acknowledges the changes of ports that this pass has seen to. */
     void writeTops(Pass pass, int topLid) {
         for (Device device : pass.survey.fabric().switches()) {
             SwitchInfo now = pass.switchInfo(device);
             tops.put(device.guid(), now.get(SwitchInfo.UNICAST_TOP));
-            if (pass.lacksRoutes(device.index()) || (now.get(SwitchInfo.UNICAST_TOP) == topLid && !now.portChanged()))
-                continue;
             SwitchInfo draft = now.draft();
             draft.set(SwitchInfo.UNICAST_TOP, topLid);
+            if (multicastBlocks > 0 && pass.info(device.port(0).end()).has(PortInfo.HAS_MULTICAST_TOP)) {
+                int lids = Math.min(
+                        multicastBlocks * MulticastTables.LIDS_IN_BLOCK, now.get(SwitchInfo.MULTICAST_CAPACITY));
+                draft.set(SwitchInfo.MULTICAST_TOP, MulticastTables.FIRST_LID + lids - 1);
+            }
+            if (pass.lacksRoutes(device.index()) || (Arrays.equals(draft.bytes(), now.bytes()) && !now.portChanged()))
+                continue;
             draft.set(SwitchInfo.PACKET_LIFE, PACKET_LIFE);
             Port.End end = device.port(0).end();
             Consumer<String> fail = pass.routingFailureAt(device, "the size of the forwarding table");

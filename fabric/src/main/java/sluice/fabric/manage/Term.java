@@ -4,6 +4,7 @@ import java.lang.System.Logger.Level;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -17,6 +18,7 @@ import sluice.fabric.graph.PortState;
 import sluice.fabric.mad.MadChannel;
 import sluice.fabric.routing.ForwardingTables;
 import sluice.fabric.routing.Unroutable;
+import sluice.fabric.sa.Administrator;
 import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.SwitchInfo;
 import sluice.fabric.sweep.Survey;
@@ -34,20 +36,21 @@ final class Term {
     private final MadChannel channel;
     private final Settings settings;
     private final Lids lids;
-    private final boolean staying;
+    private final Optional<Administrator> administrator;
     private final SwitchSetup switches = new SwitchSetup();
     private final Set<Guid> keyed = new HashSet<>();
     private final Set<Guid> registered = new HashSet<>();
     private ForwardingTables tables = ForwardingTables.NONE;
     private boolean first = true;
+    private boolean routed;
     private boolean abandonedLast;
 
-    /** A manager that is not {@code staying} leaves multicast as it is, since nobody would be there to answer a join. */
-    Term(MadChannel channel, Settings settings, Lids lids, boolean staying) {
+    /** Without an administrator it leaves multicast as it is, since nobody would be there to answer a join. */
+    Term(MadChannel channel, Settings settings, Lids lids, Optional<Administrator> administrator) {
         this.channel = channel;
         this.settings = settings;
         this.lids = lids;
-        this.staying = staying;
+        this.administrator = administrator;
     }
 
     Outcome setUp(Survey survey) throws InterruptedException {
@@ -64,19 +67,36 @@ final class Term {
         pass.questions.finish();
         ports.addressAndArm();
         pass.questions.finish();
-        if (awaitTables(pass, routing)) {
-            switches.writeTables(pass, tables);
-            pass.questions.finish();
-            switches.writeTops(pass, tables.topLid());
-            pass.questions.finish();
+        routed = awaitTables(pass, routing);
+        if (routed) {
+            switches.writeUnicast(pass, tables);
+            // Hosts call on the administrator as soon as their ports are active.
+            administrator.ifPresent(serving -> serving.publish(pass.current(), tables));
+            completeSwitches(pass);
             ports.activate();
             pass.questions.finish();
-            if (staying) askToReregister(pass, ports, endPorts);
-            pass.questions.finish();
+            administrator.ifPresent(serving -> {
+                serving.publish(pass.current(), tables);
+                askToReregister(pass, ports, endPorts);
+            });
         }
         first = false;
         abandonedLast = pass.isAbandoned();
         return new Outcome(pass.current(), pass.problems(), pass.writes());
+    }
+
+    /** After joins and leaves, which need no sweep. */
+    Outcome updateMulticast(Survey left) {
+        var pass = new Pass(channel, left, true);
+        if (routed) completeSwitches(pass);
+        return new Outcome(pass.current(), pass.problems(), pass.writes());
+    }
+
+    private void completeSwitches(Pass pass) {
+        administrator.ifPresent(serving -> switches.writeMulticast(pass, serving.multicast()));
+        pass.questions.finish();
+        switches.writeTops(pass, tables.topLid());
+        pass.questions.finish();
     }
 
     private Map<Port.End, Integer> assignLids(Pass pass, List<Port> endPorts) {
@@ -139,5 +159,6 @@ final class Term {
                 registered.add(port.guid());
             }
         }
+        pass.questions.finish();
     }
 }

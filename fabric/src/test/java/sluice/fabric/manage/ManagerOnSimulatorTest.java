@@ -53,11 +53,15 @@ class ManagerOnSimulatorTest {
     }
 
     @Test
-    void aMasterAnswersSminfoKeepsItsSubnetAndReroutesOnATrap() throws IOException {
+    void aMasterAnswersQueriesKeepsItsSubnetAndReroutesOnATrap() throws IOException {
         try (var simulator = new Simulator(folder, Simulator.net("fat-tree 4 2 2"))) {
             Simulator.Running master = simulator.startJava("n1", Manager.class, "stay");
             master.awaitOutput(UP, 1);
             assertMaster(simulator, "0x2c90300000011");
+            String record = simulator
+                    .run("n8", "saquery", "-t", "60000", "NodeRecord", "3")
+                    .output();
+            assertTrue(record.contains("n3 mlx5_0"), record);
 
             Simulator.Result second =
                     simulator.startJava("n5", Manager.class, "once").await();

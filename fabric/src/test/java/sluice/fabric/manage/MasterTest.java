@@ -5,12 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -27,6 +30,7 @@ import sluice.fabric.routing.Fabrics;
 import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.Route;
 import sluice.fabric.smp.Smp;
+import sluice.fabric.smp.SwitchInfo;
 import sluice.fabric.testing.Logged;
 import sluice.fabric.testing.MemoryFabric;
 import sluice.fabric.testing.MemoryTransport;
@@ -134,6 +138,34 @@ class MasterTest {
                             && (isMaster(FIRST) || isMaster(SECOND))
                             && fabric.info(FIRST).has(PortInfo.IS_MANAGER)
                                     != fabric.info(SECOND).has(PortInfo.IS_MANAGER));
+        }
+    }
+
+    @Test
+    void aJoinIsProgrammedIntoTheSwitchesAndRestoredWhenOneForgetsIt() {
+        try (var manager = new Managed(fabric, FIRST, Managed.settings(OFTEN, 0, false));
+                var host = MadChannel.open(fabric.attach(HOST), MemoryFabric.PATIENT)) {
+            manager.await("up", fabric::isUp);
+            Mad join = Mad.request(Mad.CLASS_ADMINISTRATION, Mad.SET, 0x38, 0);
+            String components = "0000000000010003";
+            String broadcastGroup = "ff12401bffff000000000000ffffffff";
+            String port = "fe800000000000000000000000000801";
+            ByteBuffer.wrap(join.bytes())
+                    .put(48, HexFormat.of().parseHex(components + broadcastGroup + port))
+                    .put(104, (byte) 1);
+            assertEquals(
+                    0,
+                    host.request(new Packet(
+                                    Address.generalServices(fabric.info(FIRST).lid()), join))
+                            .join()
+                            .status());
+
+            BooleanSupplier copiedToTheHost = () -> fabric.node(6).block(Smp.MULTICAST_TABLE, 0)[1] == 1 << 1;
+            manager.await("the leaf copies the group", copiedToTheHost);
+            fabric.loseTraps();
+            fabric.node(6).block(Smp.MULTICAST_TABLE, 0)[1] = 0;
+            fabric.node(6).switchInfo().set(SwitchInfo.UNICAST_TOP, 0);
+            manager.await("the table is restored", copiedToTheHost);
         }
     }
 
