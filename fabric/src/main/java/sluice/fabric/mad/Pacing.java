@@ -14,7 +14,7 @@ public record Pacing(int window, Duration timeout, int maxTimeouts, int maxAttem
     /** The simulator's library deadlocks at a few hundred. */
     public static final int MAX_WINDOW = 128;
 
-    public static final Pacing DEFAULT = new Pacing(MAX_WINDOW, Duration.ofMillis(250), 8, 128);
+    public static final Pacing DEFAULT = new Pacing(MAX_WINDOW, Duration.ofMillis(250), 8, 250);
 
     public Pacing {
         if (window < 1 || window > MAX_WINDOW || maxAttempts > Transactions.MAX_ATTEMPTS) {

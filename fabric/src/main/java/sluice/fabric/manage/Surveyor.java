@@ -1,5 +1,6 @@
 package sluice.fabric.manage;
 
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -21,6 +22,7 @@ import sluice.fabric.sweep.Sweep;
 
 /** Reads the fabric for the manager: our own port, the switches' flags, or all of it. */
 final class Surveyor {
+    private static final System.Logger LOG = System.getLogger(Surveyor.class.getName());
     private static final int MAX_SWEEPS = 3;
 
     private final MadChannel channel;
@@ -43,6 +45,7 @@ final class Surveyor {
         Survey survey = Sweep.run(channel);
         for (int sweeps = 1; sweeps < MAX_SWEEPS && !knownGaps.containsAll(survey.gaps()); sweeps++) {
             knownGaps = survey.gaps();
+            LOG.log(Level.INFO, "Sweeping again. " + knownGaps.getFirst());
             survey = Sweep.run(channel);
         }
         knownGaps = survey.gaps();

@@ -1,23 +1,16 @@
 package sluice.fabric.manage;
 
-import java.lang.System.Logger.Level;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import sluice.fabric.graph.Device;
-import sluice.fabric.graph.Fabric;
-import sluice.fabric.graph.FabricBuilder;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.graph.Port;
 import sluice.fabric.graph.PortState;
 import sluice.fabric.mad.MadChannel;
-import sluice.fabric.routing.ForwardingTables;
-import sluice.fabric.routing.Unroutable;
 import sluice.fabric.sa.Administrator;
 import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.SwitchInfo;
@@ -28,19 +21,17 @@ import sluice.fabric.sweep.Survey;
  * difference, so a pass that fails half-way is simply followed by another. For the manager's thread.
  */
 final class Term {
-    private static final System.Logger LOG = System.getLogger(Term.class.getName());
-
     /** What a pass left. The subnet is up if it has no problems. */
     record Outcome(Survey survey, List<String> problems, int writes) {}
 
     private final MadChannel channel;
-    private final Settings settings;
+    private final long subnetPrefix;
+    private final Router router;
     private final Lids lids;
     private final Optional<Administrator> administrator;
     private final SwitchSetup switches = new SwitchSetup();
     private final Set<Guid> keyed = new HashSet<>();
     private final Set<Guid> registered = new HashSet<>();
-    private ForwardingTables tables = ForwardingTables.NONE;
     private boolean first = true;
     private boolean routed;
     private boolean abandonedLast;
@@ -48,7 +39,8 @@ final class Term {
     /** Without an administrator it leaves multicast as it is, since nobody would be there to answer a join. */
     Term(MadChannel channel, Settings settings, Lids lids, Optional<Administrator> administrator) {
         this.channel = channel;
-        this.settings = settings;
+        subnetPrefix = settings.subnetPrefix();
+        router = new Router(settings.engine());
         this.lids = lids;
         this.administrator = administrator;
     }
@@ -57,26 +49,24 @@ final class Term {
         var pass = new Pass(channel, survey, !abandonedLast);
         List<Port> endPorts = survey.endPorts();
         Map<Port.End, Integer> assigned = assignLids(pass, endPorts);
-        var routing =
-                new FutureTask<>(() -> settings.engine().route(withLids(survey.fabric(), endPorts, assigned), tables));
-        Thread.ofPlatform().daemon().name("routing").start(routing);
+        router.start(survey.fabric(), assigned);
 
-        var ports = new PortSetup(pass, assigned, settings.subnetPrefix());
+        var ports = new PortSetup(pass, assigned, subnetPrefix);
         switches.review(survey, assigned.getOrDefault(survey.local(), 0));
         setPartitions(pass, endPorts);
         pass.questions.finish();
         ports.addressAndArm();
         pass.questions.finish();
-        routed = awaitTables(pass, routing);
+        routed = router.await(pass);
         if (routed) {
-            switches.writeUnicast(pass, tables);
+            switches.writeUnicast(pass, router.tables());
             // Hosts call on the administrator as soon as their ports are active.
-            administrator.ifPresent(serving -> serving.publish(pass.current(), tables));
+            administrator.ifPresent(serving -> serving.publish(pass.current(), router.tables()));
             completeSwitches(pass);
             ports.activate();
             pass.questions.finish();
             administrator.ifPresent(serving -> {
-                serving.publish(pass.current(), tables);
+                serving.publish(pass.current(), router.tables());
                 askToReregister(pass, ports, endPorts);
             });
         }
@@ -95,7 +85,7 @@ final class Term {
     private void completeSwitches(Pass pass) {
         administrator.ifPresent(serving -> switches.writeMulticast(pass, serving.multicast()));
         pass.questions.finish();
-        switches.writeTops(pass, tables.topLid());
+        switches.writeTops(pass, router.tables().topLid());
         pass.questions.finish();
     }
 
@@ -115,26 +105,6 @@ final class Term {
             pass.fault("This machine's own port has no link. Check its cable, or choose another port.");
         }
         return assigned;
-    }
-
-    private static Fabric withLids(Fabric fabric, List<Port> endPorts, Map<Port.End, Integer> lids) {
-        FabricBuilder builder = fabric.toBuilder();
-        for (Port port : endPorts)
-            builder.status(port.device(), port.number(), port.status().withLid(lids.getOrDefault(port.end(), 0), 0));
-        return builder.build();
-    }
-
-    private boolean awaitTables(Pass pass, FutureTask<ForwardingTables> routing) throws InterruptedException {
-        try {
-            tables = routing.get();
-            return true;
-        } catch (ExecutionException e) {
-            Throwable cause = e.getCause();
-            if (!(cause instanceof Unroutable)) LOG.log(Level.ERROR, "The routing engine failed.", cause);
-            pass.fault("The fabric has no new routes. "
-                    + (cause instanceof Unroutable ? cause.getMessage() : "Try another --engine."));
-            return false;
-        }
     }
 
     private void setPartitions(Pass pass, List<Port> endPorts) {
