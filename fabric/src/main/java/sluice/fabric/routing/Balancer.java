@@ -47,12 +47,19 @@ final class Balancer {
     void anneal(int goal, long steps) {
         for (int stage = 0; stage < SHARPNESS.length; stage++) {
             double temperature = Math.max(0.0, SHARPNESS.length - COLD_STAGES - stage) / SHARPNESS.length;
-            for (long end = spent() + steps / SHARPNESS.length; spent() < end && best > goal; ) {
+            for (long end = spent() + steps / SHARPNESS.length; spent() < end && largest > goal; ) {
                 detours.setPrices(largest, SHARPNESS[stage], temperature);
                 round(busyThreshold(), true);
             }
         }
         plan.undo(undo, undoLength);
+    }
+
+    /** Anneals, but leaves the plan as it was unless its largest load falls to the given one. True if it does. */
+    boolean annealIfItReaches(int worthwhile, int goal, long steps) {
+        best = worthwhile;
+        anneal(goal, steps);
+        return plan.largestLoad() <= worthwhile;
     }
 
     /** Changes few entries: it only relieves channels that are above the goal. True if it reaches the goal. */

@@ -12,6 +12,9 @@ import java.util.SplittableRandom;
 final class Contest {
     private static final int MAX_ENTRANTS = 10;
     private static final int TOLERANCE_PERCENT = 5;
+    /** In a tree, the shortest detour takes so many more cables. */
+    private static final int DETOUR = 2;
+
     private static final long STEPS_PER_ROUTE_IF_SMALL = 8_000;
     private static final long MAX_STEPS_IF_SMALL = 30_000_000;
     private static final long STEPS_PER_ROUTE = 8;
@@ -34,13 +37,13 @@ final class Contest {
         Plan first = upDown(transit.hierarchy(() -> 1));
         int unbalanced = first.largestLoad();
         Plan fresh = bestOf(first);
+        int longestPath = longestAllowed(fresh) + (gainsByLongerPaths(fresh) ? DETOUR : 0);
         if (previous.topLid() == 0) return fresh;
         int load = fresh.largestLoad();
         // What a search achieves varies a little by chance, which is no reason to rewrite every table. An optimum is to
         // be matched.
         boolean optimal = load == unbalanced || load == graph.leastPossibleLoad();
-        int goal = optimal ? load : load + (int) Math.ceil(load / 100.0 * TOLERANCE_PERCENT);
-        int longestPath = longestAllowed(fresh);
+        int goal = optimal ? load : load + tolerance(load);
         return Repair.of(previous, graph, destinations)
                 .filter(repaired -> repaired.routes().longestPlanted() <= longestPath)
                 .filter(repaired -> new Balancer(repaired, longestPath).mend(goal, steps / 2))
@@ -63,6 +66,18 @@ final class Contest {
         return best;
     }
 
+    /** Tries them, and keeps them if they lower the largest load by more than the tolerance. */
+    private boolean gainsByLongerPaths(Plan plan) {
+        int worthwhile = plan.largestLoad() - tolerance(plan.largestLoad());
+        int goal = graph.leastPossibleLoad();
+        return worthwhile >= goal
+                && new Balancer(plan, longestAllowed(plan) + DETOUR).annealIfItReaches(worthwhile, goal, steps / 6);
+    }
+
+    private static int tolerance(int load) {
+        return (int) Math.ceil(load / 100.0 * TOLERANCE_PERCENT);
+    }
+
     private Optional<Plan> rival(int number) {
         return switch (number) {
             case 1 -> Optional.of(upDown(Hierarchy.around(graph, 0)));
@@ -79,7 +94,6 @@ final class Contest {
         new Balancer(plan, longestAllowed(plan)).anneal(goal, steps);
     }
 
-    /** In a tree a detour takes two more cables, so its longest path never grows. */
     private static int longestAllowed(Plan plan) {
         return plan.routes().longestPlanted() + 1;
     }
