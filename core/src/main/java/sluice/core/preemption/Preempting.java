@@ -1,6 +1,9 @@
 package sluice.core.preemption;
 
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -30,6 +33,9 @@ public final class Preempting implements Preemptor {
 
     private final Snapshot cluster;
     private final Precedence precedence;
+    /** The nodes on which room is being vacated for a job. */
+    private final Set<String> held = new HashSet<>();
+
     private int attempts;
 
     public Preempting(Snapshot cluster, Ranks ranks) {
@@ -60,9 +66,14 @@ public final class Preempting implements Preemptor {
         attempts++;
         Room room = find(turn.cluster(), job, attempt, turn.now());
         if (room == null) return;
-        if (room.atOnce())
+        List<String> nodes = room.slot().allocation().nodeNames();
+        if (!room.atOnce()) {
+            held.addAll(nodes);
+            attempt.hold(room.slot(), vacate(turn, job, room));
+        } else if (Collections.disjoint(held, nodes)) {
+            // On a held node it would get the idle CPUs and not its victims', and be evicted for them again and again.
             takeCpus(turn, attempt.start(room.slot()), room.victims().keySet());
-        else attempt.hold(room.slot(), vacate(turn, job, room));
+        }
     }
 
     @Override

@@ -28,6 +28,12 @@ class SimulationTest {
             assertTrue(Simulation.run(seed).count(Happening.REBOOTS) > 0);
     }
 
+    /** In this one, a job could start on a CPU that is held for a preemptor, by claiming to suspend another. */
+    @Test
+    void aVictimDoesNotReturnToTheRoomThatItVacated() {
+        assertTrue(Simulation.run(41_663).count(Happening.PREEMPTIONS) < 50);
+    }
+
     @Test
     void aSeedAlwaysGivesTheSameRun() {
         assertEquals(Simulation.run(7), Simulation.run(7));
