@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -153,6 +154,29 @@ class BringUpTest {
             bringUp();
         }
         assertTrue(logged.count("did not answer") > 0);
+    }
+
+    @Test
+    void aPassIsAbandonedWhenManyNodesVanishAndTheNextOneSucceeds() throws InterruptedException {
+        Fabric wide = Fabrics.fatTree(2, 1, 40);
+        fabric = new MemoryFabric(wide);
+        var vanished = new AtomicBoolean();
+        fabric.setMischief((answer, to) -> {
+            to.deliver(answer);
+            if (answer.mad().attribute() == Smp.PARTITION_TABLE && !vanished.getAndSet(true)) {
+                fabric.setLink(wide.switches().get(1).port(41).end(), false);
+            }
+        });
+        assertTrue(Managed.once(fabric, MANAGER, Optional.empty()));
+        assertEquals(1, logged.count("And 6 more."));
+        assertEquals(Optional.of(HOST), fabric.follow(MANAGER, fabric.info(HOST).lid()));
+    }
+
+    @Test
+    void switchesWithTooFewLidsAreAFailure() throws InterruptedException {
+        fabric.node(0).switchInfo().set(SwitchInfo.UNICAST_CAPACITY, 8);
+        assertFalse(Managed.once(fabric, MANAGER, Optional.empty()));
+        assertTrue(logged.count("needs 11 LIDs, and its smallest switch has room for 7") > 0);
     }
 
     @Test
