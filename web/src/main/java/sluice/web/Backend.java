@@ -12,9 +12,11 @@ import sluice.web.access.Tokens;
 /**
  * What the daemon gives its web server.
  *
+ * @param host this machine's name
  * @param homes the home directory of a user
  */
 public record Backend(
+        String host,
         Sessions sessions,
         Users users,
         Function<User, String> homes,

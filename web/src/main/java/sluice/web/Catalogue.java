@@ -8,8 +8,10 @@ import sluice.web.jobs.ControlRoutes;
 import sluice.web.jobs.QueryRoutes;
 import sluice.web.jobs.Submissions;
 import sluice.web.jobs.SubmitRoutes;
+import sluice.web.metrics.MetricsRoutes;
 import sluice.web.output.OutputRoutes;
 import sluice.web.route.RouteGroup;
+import sluice.web.slurmrestd.SlurmRoutes;
 
 /** Every feature that has routes. */
 final class Catalogue {
@@ -24,6 +26,8 @@ final class Catalogue {
                 new GraphRoutes(submissions),
                 new EventRoutes(),
                 new ControlRoutes(),
+                new SlurmRoutes(submissions, backend.host(), backend.clock()),
+                new MetricsRoutes(),
                 new OutputRoutes(backend.files()));
     }
 }

@@ -20,6 +20,7 @@ import sluice.web.route.Call;
 import sluice.web.route.Json;
 import sluice.web.route.Problem;
 import sluice.web.route.Route;
+import sluice.web.slurmrestd.SlurmErrors;
 
 /** Gives whatever ends a request early the one form of an error. */
 final class Failures {
@@ -40,7 +41,11 @@ final class Failures {
         String message = "The request cannot be read: " + (cause == null ? HttpStatus.getMessage(status) : cause) + ".";
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, Route.JSON);
         response.write(
-                true, ByteBuffer.wrap(body(new Problem.Detail(status, Code.BAD_VALUE.name(), null, message))), done);
+                true,
+                ByteBuffer.wrap(body(
+                        new Problem.Detail(status, Code.BAD_VALUE.name(), null, message),
+                        String.valueOf(request.getHttpURI().getPath()))),
+                done);
         return true;
     }
 
@@ -52,7 +57,7 @@ final class Failures {
         http.res().resetBuffer();
         if (detail.status() == 401) http.header("WWW-Authenticate", "Bearer");
         if (detail.status() == 429 || detail.status() == 503) http.header("Retry-After", "1");
-        http.status(detail.status()).contentType(Route.JSON).result(body(detail));
+        http.status(detail.status()).contentType(Route.JSON).result(body(detail, http.path()));
     }
 
     /** Ending a reply in order would pass a part off as the whole. */
@@ -84,7 +89,8 @@ final class Failures {
         };
     }
 
-    private static byte[] body(Problem.Detail detail) {
-        return Json.MAPPER.writeValueAsBytes(new Problem.ErrorJson(detail));
+    private static byte[] body(Problem.Detail detail, String path) {
+        return Json.MAPPER.writeValueAsBytes(
+                SlurmErrors.areUsedAt(path) ? SlurmErrors.of(detail) : new Problem.ErrorJson(detail));
     }
 }

@@ -14,6 +14,7 @@ import sluice.api.Statistics;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.Partition;
 import sluice.model.gres.Licence;
+import sluice.model.job.JobId;
 import sluice.model.reservation.Reservation;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -160,18 +161,47 @@ public final class JsonDocument {
         }));
     }
 
+    /** slurmrestd's answer to a submission. */
+    public void submitted(JobId id, List<String> warnings) {
+        write(warnings, json -> {
+            Runnable outcome = () -> {
+                json.number("job_id", id.value());
+                json.text("step_id", "batch");
+                json.text("job_submit_user_msg", "");
+            };
+            json.object("result", () -> {
+                outcome.run();
+                json.number("error_code", 0);
+                json.text("error", "No error");
+            });
+            outcome.run();
+        });
+    }
+
+    /** slurmrestd's answer to any other change. */
+    public void done(List<String> warnings) {
+        write(warnings, _ -> {});
+    }
+
     private void stamp(Json json, String... keys) {
         for (String key : keys) json.time(key, now);
     }
 
     private void write(Consumer<Json> body) {
+        write(List.of(), body);
+    }
+
+    private void write(List<String> warnings, Consumer<Json> body) {
         try (JsonGenerator generator = FACTORY.createGenerator(INDENTED, out)) {
             var json = new Json(generator);
             json.element(() -> {
                 body.accept(json);
                 json.object("meta", () -> meta(json));
                 json.texts("errors", List.of());
-                json.texts("warnings", List.of());
+                json.objects("warnings", warnings, warning -> {
+                    json.text("description", warning);
+                    json.text("source", "");
+                });
             });
             generator.writeRaw('\n');
         }

@@ -157,11 +157,13 @@ public final class WebService implements WebControl, AutoCloseable {
 
     private Serving start(WebSetting setting, @Nullable WebCertificate given) throws IOException {
         var users = new SystemUsers();
+        String host = Machine.here().shortName();
         var backend = new Backend(
+                host,
                 (user, requestId) -> station.seenBy(user, requestId, () -> false),
                 users,
                 users::home,
-                new OrderReader(Machine.here().shortName()),
+                new OrderReader(host),
                 new FileReaders(users, build.supervisor()),
                 tokens(),
                 InstantSource.system());

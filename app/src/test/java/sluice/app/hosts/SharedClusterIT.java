@@ -129,6 +129,12 @@ class SharedClusterIT {
         assertTrue(ADA.output(withCookie).contains("\"user\":\"ada\""));
         assertTrue(BOB.output(withCookie).contains("another user's browser"));
 
+        assertTrue(SLURM_USER
+                .output(api + "export $(scontrol token username=bob); SLUICE_TOKEN=$SLURM_JWT api cluster")
+                .contains("\"user\":\"bob\""));
+        BOB.assertRefused(DENIED, "scontrol token username=ada");
+        SLURM_USER.assertRefused(DENIED, "scontrol token username=root");
+
         for (String option : List.of("--off", "--revoke-all", "--listen 127.0.0.1:0"))
             BOB.assertRefused("Only an administrator", "sluice dashboard " + option);
         SLURM_USER.output("sluice dashboard --off");

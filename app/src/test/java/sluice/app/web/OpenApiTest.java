@@ -28,10 +28,10 @@ class OpenApiTest extends OnASite {
                 JsonNode operation = operations.path(method.toLowerCase(Locale.ROOT));
                 Api.Reply reply = stranger.send(method, filled(path, 1), null);
                 String what = method + " " + path + ": " + reply.text();
-                assertEquals(operation.isMissingNode(), reply.text().contains("\"NO_SUCH_ROUTE\""), what);
+                assertEquals(!describes(method, filled(path, 1)), reply.text().contains("lists the routes"), what);
                 if (operation.isMissingNode()) continue;
                 assertTrue(names.add(operation.get("operationId").asString()), what);
-                assertEquals(!operation.has("security"), reply.text().contains("\"UNAUTHENTICATED\""), what);
+                assertEquals(!operation.has("security"), reply.text().contains("Send a token"), what);
             }
         });
         assertTrue(
@@ -95,6 +95,14 @@ class OpenApiTest extends OnASite {
                 member,
                 schema.has("properties") ? schema.get("properties").path(name) : schema.path("additionalProperties"),
                 where + "." + name));
+    }
+
+    /** A variable of one path may match a word of another. */
+    private boolean describes(String method, String path) {
+        return document.get("paths")
+                .propertyStream()
+                .anyMatch(each -> each.getValue().has(method.toLowerCase(Locale.ROOT))
+                        && path.matches(each.getKey().replaceAll("\\{\\w+}", "[^/]+")));
     }
 
     private static String filled(String path, int id) {

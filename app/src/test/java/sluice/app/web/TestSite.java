@@ -74,6 +74,7 @@ public final class TestSite implements AutoCloseable {
         InstantSource clock = () -> Instant.now().plus(ahead);
         tokens = new Tokens(secrets, clock);
         var backend = new Backend(
+                "login",
                 callers::local,
                 users,
                 user -> "/home/" + user.name(),

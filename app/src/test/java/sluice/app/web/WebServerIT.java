@@ -16,6 +16,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -145,6 +146,23 @@ class WebServerIT {
         assertEquals(job, api.submit("true", Map.of("hold", true)));
         assertTrue(cluster.output("sluice status").contains("Web:    " + api.url()));
         assertEquals("", cluster.output("find \"$SLUICE_HOME/web\" -perm /077"));
+    }
+
+    @Test
+    void slurmsClientsRunAJobWithATokenFromScontrol() {
+        Api slurm = Api.anonymous(api().url())
+                .with("X-SLURM-USER-NAME", cluster.output("id -un"))
+                .with("X-SLURM-USER-TOKEN", cluster.output("export $(scontrol token lifespan=600); echo $SLURM_JWT"));
+        Map<String, ?> job = Map.of(
+                "script", "#!/bin/sh\necho $A $1",
+                "argv", List.of("job.sh", "two"),
+                "environment", List.of("A=one"),
+                "current_working_directory", cluster.sandbox().directory().toString());
+        JsonNode id = slurm.post("/slurm/v0.0.41/job/submit", Map.of("job", job))
+                .json()
+                .get("job_id");
+        assertEquals("one two", cluster.output("sluice wait " + id + " >/dev/null; cat slurm-" + id + ".out"));
+        assertEquals(1, cluster.run("scontrol token lifespan=soon").status());
     }
 
     @Test

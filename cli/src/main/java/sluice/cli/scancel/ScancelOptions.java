@@ -166,8 +166,6 @@ final class ScancelOptions {
     }
 
     Action action(boolean forSteps) {
-        if (!onlySignals()) return new Action.Cancel(forSteps || (batch && !full));
-        if (forSteps || !(full || batch)) return new Action.Signal(signal, Action.Signal.Scope.STEPS);
-        return new Action.Signal(signal, full ? Action.Signal.Scope.EVERYTHING : Action.Signal.Scope.BATCH_SHELL);
+        return Action.ofScancel(signal, batch, full, forSteps);
     }
 }

@@ -38,6 +38,7 @@ public final class Scontrol implements UserCommand {
               reconfigure
               create|update PartitionName=NAME KEY=VALUE...
               delete PartitionName=NAME
+              token [lifespan=SECONDS] [username=NAME]
               completing, ping, version""";
 
     private static final OptionTable<Session> OPTIONS = new OptionTable<Session>(

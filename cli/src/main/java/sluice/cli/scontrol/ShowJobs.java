@@ -10,6 +10,7 @@ import sluice.api.Accounting;
 import sluice.api.Cluster;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
+import sluice.api.Listings;
 import sluice.cli.squeue.JobFilters;
 import sluice.cli.squeue.JobRefs;
 import sluice.cli.squeue.JobRow;
@@ -44,14 +45,14 @@ final class ShowJobs {
 
     private static List<JobRow> all(Session session, Viewing viewing) {
         Predicate<Job> visible = visible(session);
-        return JobFilters.liveAndRecent(session.cluster()).stream()
+        return Listings.liveAndRecent(session.cluster()).stream()
                 .filter(view -> visible.test(view.job()))
                 .map(view -> JobRow.of(view, viewing))
                 .toList();
     }
 
     private static Predicate<Job> visible(Session session) {
-        return session.hiddenToo ? _ -> true : JobFilters.visibleTo(session.cluster());
+        return session.hiddenToo ? _ -> true : Listings.visibleTo(session.cluster());
     }
 
     private static List<JobRow> named(Session session, String id, Viewing viewing) {

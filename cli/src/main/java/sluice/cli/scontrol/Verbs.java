@@ -51,10 +51,11 @@ final class Verbs {
             .addEach("ex|it quit", alone(s -> s.ended = true))
             .addEach("rec|onfigure", alone(Reshaping::reconfigure))
             .addEach("po|wer", taking(2, 4, UpdateNodes::power))
+            .addEach("tok|en", taking(0, 2, IssueToken::run))
             .addEach("shutdown", refused("Run sluice down."))
             .addEach("""
                     abort ca|ncel_reboot er|rnumstr fs|dampeningfactor ge|taddrs li|stpids pid|info reb|oot_nodes
-                    sch|edloglevel setdebug setdebugf|lags ta|keover tok|en""", refused("scontrol --help lists the commands that are."));
+                    sch|edloglevel setdebug setdebugf|lags ta|keover""", refused("scontrol --help lists the commands that are."));
 
     private Verbs() {}
 

@@ -3,22 +3,17 @@ package sluice.cli.squeue;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
-import sluice.model.config.Partition;
 import sluice.model.job.Job;
-import sluice.model.job.JobId;
 import sluice.model.step.Step;
 import sluice.model.text.Text;
 
@@ -46,16 +41,6 @@ public final class JobFilters {
         return job -> job.nodes().stream().anyMatch(wanted::contains);
     }
 
-    /** Leaves out the jobs of hidden partitions, which administrators always see. */
-    public static Predicate<Job> visibleTo(Cluster cluster) {
-        Set<String> hidden = cluster.config().partitions().stream()
-                .filter(Partition::hidden)
-                .map(Partition::name)
-                .collect(Collectors.toSet());
-        if (hidden.isEmpty() || cluster.caller().administrator()) return _ -> true;
-        return job -> !hidden.containsAll(Text.split(job.partition(), ','));
-    }
-
     /** Those of the jobs that have a running step that is {@code wanted}, each with all such steps. */
     public static List<JobRecord> withSteps(Cluster cluster, Stream<JobView> jobs, BiPredicate<Job, Step> wanted) {
         return jobs.filter(view -> view.job().run() != null)
@@ -66,18 +51,5 @@ public final class JobFilters {
                                 .toList()))
                 .filter(job -> !job.steps().isEmpty())
                 .toList();
-    }
-
-    /** What there is to choose from if ended jobs count too, by id. */
-    public static List<JobView> liveAndRecent(Cluster cluster) {
-        // A job that ends between the two reads is in both, and one that is requeued has an attempt in each.
-        Map<JobId, JobView> latest = new TreeMap<>();
-        for (List<JobView> views : List.of(cluster.queue(), cluster.recentlyEnded())) {
-            views.forEach(view -> latest.merge(
-                    view.job().id(),
-                    view,
-                    (a, b) -> a.job().restarts() > b.job().restarts() ? a : b));
-        }
-        return List.copyOf(latest.values());
     }
 }

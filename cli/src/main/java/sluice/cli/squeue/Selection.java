@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
 import sluice.api.JobRecord;
 import sluice.api.JobView;
+import sluice.api.Listings;
 import sluice.cli.command.Context;
 import sluice.cli.command.Exit;
 import sluice.model.array.IndexSet;
@@ -60,7 +61,7 @@ final class Selection {
         if (options.onlyOthers) filters.add(job -> job.owner().uid() != me);
         if (nodes != null) filters.add(JobFilters.onNodes(nodes));
         if (options.partitions != null) filters.add(JobFilters.inPartitions(options.partitions));
-        else if (jobs.isEmpty() && !options.listing.hiddenToo()) filters.add(JobFilters.visibleTo(cluster));
+        else if (jobs.isEmpty() && !options.listing.hiddenToo()) filters.add(Listings.visibleTo(cluster));
     }
 
     private static JobRef jobRef(String text) {
@@ -123,7 +124,7 @@ final class Selection {
 
     private List<JobView> candidates(boolean endedToo) {
         if (!jobs.isEmpty()) return endedToo ? cluster.find(jobs) : cluster.live(jobs);
-        return endedToo ? JobFilters.liveAndRecent(cluster) : cluster.queue();
+        return endedToo ? Listings.liveAndRecent(cluster) : cluster.queue();
     }
 
     private boolean admits(Job job) {

@@ -1,9 +1,17 @@
 package sluice.model.command;
 
 import sluice.model.job.ExitStatus;
+import sluice.model.signal.Signals;
 
 /** What {@link Command.Control} does to its targets. A target with a step limits the first three to that step. */
 public sealed interface Action {
+    /** What scancel's --signal, which is 0 if not given, means together with its --batch and --full. */
+    static Action ofScancel(int signal, boolean batch, boolean full, boolean forSteps) {
+        if (signal == 0 || signal == Signals.KILL) return new Cancel(forSteps || (batch && !full));
+        if (forSteps || !(full || batch)) return new Signal(signal, Signal.Scope.STEPS);
+        return new Signal(signal, full ? Signal.Scope.EVERYTHING : Signal.Scope.BATCH_SHELL);
+    }
+
     /** SIGTERM, then SIGKILL after KillWait; with {@code atOnce}, SIGKILL now. */
     record Cancel(boolean atOnce) implements Action {}
 

@@ -11,6 +11,7 @@ import sluice.web.route.Json;
 import sluice.web.route.Problem;
 import sluice.web.route.Route;
 import sluice.web.route.Shape;
+import sluice.web.slurmrestd.SlurmErrors;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -80,7 +81,10 @@ public final class OpenApi {
             Class<?> unstructured = reply.contentType().equals(Route.JSON) ? Object.class : String.class;
             content(success, reply.contentType(), reply.type() != null ? reply.type() : unstructured);
         }
-        content(responses.putObject("default").put("description", "An error"), Route.JSON, Problem.ErrorJson.class);
+        content(
+                responses.putObject("default").put("description", "An error"),
+                Route.JSON,
+                SlurmErrors.areUsedAt(route.path()) ? SlurmErrors.class : Problem.ErrorJson.class);
         return operation;
     }
 
