@@ -63,7 +63,7 @@ final class Detours {
             int c = graph.first[s] + (start + i) % degree;
             if (c == old || turns.isHopeless(c, routes.next(graph.head[c], host))) continue;
             double change = priceOfDetour(host, c, amount, lowest + saved);
-            if (change < lowest && staysShort(host, c, old)) {
+            if (change < lowest && staysShort(host, c, old, change < 0)) {
                 lowest = change;
                 chosen = c;
             }
@@ -103,11 +103,12 @@ final class Detours {
         return power / (1 << sharpness) + TOLL * share;
     }
 
-    private boolean staysShort(int host, int channel, int old) {
+    /** A path grows only for a gain, never by the heat alone. */
+    private boolean staysShort(int host, int channel, int old, boolean gains) {
         int length = routes.lengthFrom(channel, host);
         work += 2L * length;
         return length <= routes.lengthFrom(old, host)
-                || !hasSenderBeyond(longestPath - length, host, graph.tail[channel]);
+                || (gains && !hasSenderBeyond(longestPath - length, host, graph.tail[channel]));
     }
 
     private boolean hasSenderBeyond(int distance, int host, int s) {

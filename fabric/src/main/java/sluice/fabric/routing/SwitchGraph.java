@@ -138,12 +138,12 @@ final class SwitchGraph {
         return order;
     }
 
-    /** No routing has a lower largest load: a switch's hosts reach all others over that switch's channels. */
+    /** No routing has a lower largest load: a switch's hosts reach each other host together, by one of that switch's channels. */
     int leastPossibleLoad() {
         int all = Arrays.stream(hosts).sum();
         int least = 0;
         for (int s = 0; s < size(); s++) {
-            if (degree(s) > 0) least = Math.max(least, Math.ceilDiv(hosts[s] * (all - hosts[s]), degree(s)));
+            if (degree(s) > 0) least = Math.max(least, hosts[s] * Math.ceilDiv(all - hosts[s], degree(s)));
         }
         return least;
     }

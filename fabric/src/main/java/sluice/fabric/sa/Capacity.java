@@ -6,10 +6,10 @@ import sluice.fabric.graph.Port;
 record Capacity(int mtuBytes, int megabits) {
     static final Capacity UNLIMITED = new Capacity(Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-    /** What a port does not tell sets no limit. A switch's own port has no link, and so no rate. */
+    /** What a port does not tell sets no limit. */
     Capacity through(Port port) {
         int mtu = port.status().mtuBytes();
-        int rate = port.number() == 0 ? 0 : port.status().rate().megabits();
+        int rate = port.status().rate().megabits();
         return new Capacity(
                 mtu == 0 ? mtuBytes : Math.min(mtuBytes, mtu), rate == 0 ? megabits : Math.min(megabits, rate));
     }

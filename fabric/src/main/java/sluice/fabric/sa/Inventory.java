@@ -25,6 +25,7 @@ final class Inventory {
     private static final List<Component> MANAGER = Component.inOrder(16, 16, 64, 64, 32, 4, 4);
 
     private static final Component LID = NODE.getFirst();
+    private static final Component PORT_OF_NODE = NODE.get(12);
     private static final Component MANAGEMENT_KEY = PORT.get(3);
     private static final Component CAPABILITIES = PORT.get(7);
     private static final Component MANAGER_KEY = MANAGER.get(3);
@@ -48,10 +49,12 @@ final class Inventory {
 
     private byte[] node(Port port) {
         byte[] description = subnet.fabric.device(port.device()).description().getBytes(UTF_8);
-        return start(port, NODE_INFO_BYTES + Smp.DATA_BYTES)
+        byte[] record = start(port, NODE_INFO_BYTES + Smp.DATA_BYTES)
                 .put(subnet.survey.nodeInfo(port.end()).bytes(), 0, NODE_INFO_BYTES)
                 .put(Arrays.copyOf(description, Smp.DATA_BYTES))
                 .array();
+        PORT_OF_NODE.set(record, port.number()); // A switch has told by which port the sweep came in.
+        return record;
     }
 
     Stream<byte[]> ports() {

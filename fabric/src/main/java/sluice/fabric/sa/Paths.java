@@ -67,8 +67,11 @@ final class Paths {
 
     /** The port that the request names, or all if it names none. */
     private List<Port> ends(Component gid, Component lid) {
-        if (query.gives(gid))
-            return List.of(subnet.withGid(gid.getGid(query.template)).orElseThrow(Status.INVALID_GID::rejection));
+        if (query.gives(gid)) {
+            Gid named = gid.getGid(query.template);
+            Status.INVALID_GID.unless(subnet.isLocal(named));
+            return subnet.withGid(named).stream().toList();
+        }
         return query.gives(lid) ? subnet.withLid(query.get(lid)).stream().toList() : subnet.endPorts;
     }
 

@@ -45,7 +45,11 @@ final class Subnet {
     }
 
     Optional<Port> withGid(Gid gid) {
-        return withGuid(new Guid(gid.suffix())).filter(_ -> gid.prefix() == prefix || gid.prefix() == Gid.LINK_LOCAL);
+        return withGuid(new Guid(gid.suffix())).filter(_ -> isLocal(gid));
+    }
+
+    boolean isLocal(Gid gid) {
+        return gid.prefix() == prefix || gid.prefix() == Gid.LINK_LOCAL;
     }
 
     Gid gidOf(Guid port) {

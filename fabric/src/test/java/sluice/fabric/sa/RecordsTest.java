@@ -150,7 +150,12 @@ class RecordsTest {
         assertEquals(0x400, ask(new Request(GET, NODE)).status());
         assertEquals(
                 0x500,
-                ask(new Request(GET, PATH).gid(3, 24, gid(1)).gid(2, 8, new Gid(Request.LINK_LOCAL, 5)))
+                ask(new Request(GET, PATH).gid(3, 24, gid(1)).gid(2, 8, new Gid(1, 5)))
+                        .status(),
+                "another subnet");
+        assertEquals(
+                0x300,
+                ask(new Request(GET, PATH).gid(2, 8, new Gid(Request.LINK_LOCAL, 5)))
                         .status());
         assertEquals(0x300, ask(path(GET, 1, 4).with(13, 50, 2, 0x8001)).status(), "another partition");
         assertEquals(0x0C, ask(new Request(GET, 0x31)).status());
