@@ -10,7 +10,7 @@ import java.util.SplittableRandom;
  * plan cannot be bettered, as on an intact fat tree.
  */
 final class Contest {
-    private static final int MAX_ENTRANTS = 10;
+    private static final int MAX_ENTRANTS = 24;
     private static final int TOLERANCE_PERCENT = 5;
     /** In a tree, the shortest detour takes so many more cables. */
     private static final int DETOUR = 2;
