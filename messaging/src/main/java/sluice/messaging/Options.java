@@ -12,16 +12,18 @@ public final class Options {
     /** The largest {@link #depth(int)}. */
     public static final int MAX_DEPTH = Transport.MAX_OPERATIONS / 2;
 
-    private static final Options DEFAULTS = new Options(Provider.AUTO, null, 1024);
+    private static final Options DEFAULTS = new Options(Provider.AUTO, null, 1024, true);
 
     private final Provider provider;
     private final @Nullable InetAddress host;
     private final int depth;
+    private final boolean singleCopy;
 
-    private Options(Provider provider, @Nullable InetAddress host, int depth) {
+    private Options(Provider provider, @Nullable InetAddress host, int depth, boolean singleCopy) {
         this.provider = provider;
         this.host = host;
         this.depth = depth;
+        this.singleCopy = singleCopy;
     }
 
     public static Options defaults() {
@@ -30,7 +32,7 @@ public final class Options {
 
     /** The default is {@link Provider#AUTO}. */
     public Options provider(Provider provider) {
-        return new Options(requireNonNull(provider), host, depth);
+        return new Options(requireNonNull(provider), host, depth, singleCopy);
     }
 
     public Provider provider() {
@@ -46,7 +48,7 @@ public final class Options {
             throw new IllegalArgumentException(
                     "peers cannot connect to %s: give the address of one interface".formatted(host.getHostAddress()));
         }
-        return new Options(provider, host, depth);
+        return new Options(provider, host, depth, singleCopy);
     }
 
     public Optional<InetAddress> host() {
@@ -58,10 +60,22 @@ public final class Options {
         if (depth < 1 || depth > MAX_DEPTH) {
             throw new IllegalArgumentException("the depth must be from 1 to %d, not %d".formatted(MAX_DEPTH, depth));
         }
-        return new Options(provider, host, depth);
+        return new Options(provider, host, depth, singleCopy);
     }
 
     public int depth() {
         return depth;
+    }
+
+    /**
+     * Whether shm may read a large message straight from its sender, with {@code process_vm_readv}. The default is true. Where
+     * the call is refused, shm does without; turn it off where the call would be punished.
+     */
+    public Options singleCopy(boolean singleCopy) {
+        return new Options(provider, host, depth, singleCopy);
+    }
+
+    public boolean singleCopy() {
+        return singleCopy;
     }
 }

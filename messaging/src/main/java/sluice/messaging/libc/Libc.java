@@ -38,6 +38,7 @@ public enum Libc {
     MEMFD_CREATE,
     MMAP(true),
     MUNMAP,
+    PROCESS_VM_READV(true),
     RECV(true),
     RECVMSG(true),
     SEND(true),
@@ -52,8 +53,8 @@ public enum Libc {
                     FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
                     Linker.Option.captureCallState("errno"));
     private static final MethodHandle PINNING = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
+            .downcallHandle(FunctionDescriptor.of(
+                    JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, ADDRESS));
 
     private final MemorySegment function =
             Linker.nativeLinker().defaultLookup().findOrThrow(name().toLowerCase(Locale.ROOT));
@@ -84,14 +85,14 @@ public enum Libc {
     }
 
     /**
-     * A call that allocates nothing, and so cannot tell why it returned -1.
+     * A call that allocates nothing, and so cannot tell why it returned -1. A sixth argument is 0.
      *
      * @param pinned the memory that the words point into. Its arena cannot be closed during the call; if it already is, or is
      *     another thread's, this throws as any access would
      */
     public long quick(long a, long b, long c, long d, long e, MemorySegment pinned) {
         try {
-            return narrowed((long) PINNING.invokeExact(function, a, b, c, d, e, pinned));
+            return narrowed((long) PINNING.invokeExact(function, a, b, c, d, e, 0L, pinned));
         } catch (RuntimeException | Error failure) {
             throw failure;
         } catch (Throwable impossible) {

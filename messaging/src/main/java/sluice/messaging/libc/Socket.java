@@ -18,6 +18,7 @@ public final class Socket implements AutoCloseable {
     private static final int FLAGS = CLOSE_ON_EXEC | 0x800;
     private static final int STREAM = 1;
     private static final int SO_ERROR = 4;
+    private static final int SO_PEERCRED = 17;
     private static final int MORE = 0x8000;
     private static final int BACKLOG = 4096;
     private static final int MAX_NAME_BYTES = 128;
@@ -68,12 +69,13 @@ public final class Socket implements AutoCloseable {
     }
 
     public void checkConnected() throws SystemError {
-        try (var arena = Arena.ofConfined()) {
-            MemorySegment errno = arena.allocate(JAVA_INT);
-            MemorySegment size = arena.allocateFrom(JAVA_INT, Integer.BYTES);
-            Libc.GETSOCKOPT.call(fd, SOL_SOCKET, SO_ERROR, errno.address(), size.address());
-            if (errno.get(JAVA_INT, 0) != 0) throw new SystemError("connect", errno.get(JAVA_INT, 0));
-        }
+        int errno = get(SO_ERROR);
+        if (errno != 0) throw new SystemError("connect", errno);
+    }
+
+    /** The process at the other end of a Unix socket, or 0 if it is hidden in another namespace. */
+    public int peerPid() throws SystemError {
+        return get(SO_PEERCRED);
     }
 
     public int port() throws SystemError {
@@ -116,5 +118,15 @@ public final class Socket implements AutoCloseable {
     public void close() {
         if (fd >= 0) Libc.CLOSE.quick(fd, 0);
         fd = -1;
+    }
+
+    /** The first integer of an option. */
+    private int get(int option) throws SystemError {
+        try (var arena = Arena.ofConfined()) {
+            MemorySegment value = arena.allocate(JAVA_INT);
+            MemorySegment size = arena.allocateFrom(JAVA_INT, Integer.BYTES);
+            Libc.GETSOCKOPT.call(fd, SOL_SOCKET, option, value.address(), size.address());
+            return value.get(JAVA_INT, 0);
+        }
     }
 }

@@ -1,25 +1,23 @@
 package sluice.messaging.link;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import sluice.messaging.Status;
 import sluice.messaging.pipe.Broken;
 import sluice.messaging.pipe.Frame;
 import sluice.messaging.pipe.Pipe;
-import sluice.messaging.transport.Chain;
 import sluice.messaging.transport.Operation;
 import sluice.messaging.transport.Transport;
 
 /** All that comes from one peer. It believes no size, ticket or credit that it has not checked. */
 final class Inbox implements Pipe.Reader {
+    final Intake intake;
+
     private final Link link;
     private final Outbox outbox;
     private final Matching matching;
-
-    /** Receives that have accepted an offer. */
-    private final Chain<Operation> filling = new Chain<>();
 
     private long tickets;
     private int keptOffers;
@@ -29,12 +27,7 @@ final class Inbox implements Pipe.Reader {
         this.link = link;
         this.outbox = outbox;
         this.matching = matching;
-    }
-
-    static String explain(RuntimeException failure) {
-        return failure instanceof WrongThreadException
-                ? "another thread made progress, but the buffer is confined: take it from Arena.ofShared()"
-                : "the buffer's arena was closed before the operation ended";
+        intake = new Intake(outbox);
     }
 
     int sender() {
@@ -48,9 +41,12 @@ final class Inbox implements Pipe.Reader {
                 outbox.gainCredit(second);
                 eager(first, payload, offset, length);
             }
-            case Frame.OFFER -> offered(first, second);
-            case Frame.END -> ended(first);
-            case Frame.WITHDRAW -> withdrawn(first);
+            case Frame.OFFER ->
+                offered(first, second, length == Long.BYTES ? payload.get(JAVA_LONG_UNALIGNED, offset) : 0);
+            case Frame.END -> intake.ended(first);
+            case Frame.WITHDRAW -> {
+                if (!intake.withdrawn(first)) keptOffers -= matching.withdraw(this, first, first);
+            }
             case Frame.ACCEPT -> outbox.accepted(first, second);
             case Frame.ABANDON -> outbox.abandoned(link.pipe(), first);
             case Frame.DISCARD -> outbox.discarded(first);
@@ -61,28 +57,12 @@ final class Inbox implements Pipe.Reader {
 
     @Override
     public void part(long ticket, MemorySegment payload, long offset, int length) throws Broken {
-        Operation receive = receiveOf(ticket, length);
-        if (receive == null) return;
-        try {
-            MemorySegment.copy(payload, offset, receive.buffer, receive.offset + receive.moved, length);
-            receive.moved += length;
-        } catch (IllegalStateException | WrongThreadException failure) {
-            abandon(receive, Status.BAD_BUFFER, explain(failure));
-        }
+        intake.part(ticket, payload, offset, length);
     }
 
     @Override
     public long pull(long ticket, int length, Pipe.Source source) throws Broken {
-        Operation receive = receiveOf(ticket, length);
-        if (receive == null || !receive.buffer.isNative()) return -1;
-        try {
-            long count = source.into(receive.buffer, receive.offset + receive.moved, length);
-            receive.moved += count;
-            return count;
-        } catch (IllegalStateException | WrongThreadException failure) {
-            abandon(receive, Status.BAD_BUFFER, explain(failure));
-            return -1;
-        }
+        return intake.pull(ticket, length, source);
     }
 
     /** Gives a kept message of this peer's to its receive. */
@@ -90,8 +70,8 @@ final class Inbox implements Pipe.Reader {
         receive.matched(sender(), message.tag, message.size);
         if (message.ticket == Message.EAGER) store(receive, message.bytes, 0);
         else if (link.lost() != null) receive.complete(Status.PEER_LOST, requireNonNull(link.lost()));
-        else if (message.withdrawn) failWithdrawn(receive);
-        else accept(receive, message.ticket);
+        else if (message.withdrawn) Intake.failWithdrawn(receive);
+        else intake.begin(link.pipe(), receive, message.ticket, message.address);
         release(message);
     }
 
@@ -100,16 +80,9 @@ final class Inbox implements Pipe.Reader {
         release(message);
     }
 
-    /** False if the receive is not this peer's to fill. */
-    boolean cancel(Operation receive) {
-        if (!filling.contains(receive)) return false;
-        abandon(receive, Status.CANCELLED, "it was cancelled while its message was arriving");
-        return true;
-    }
-
     /** Eager messages that have come can still be received. */
     void failAll(String reason) {
-        for (Operation receive; (receive = filling.first()) != null; ) receive.complete(Status.PEER_LOST, reason);
+        intake.failAll(reason);
         keptOffers -= matching.withdraw(this, 1, tickets);
     }
 
@@ -132,50 +105,19 @@ final class Inbox implements Pipe.Reader {
         matching.keep(message);
     }
 
-    private void offered(long tag, long size) throws Broken {
+    private void offered(long tag, long size, long address) throws Broken {
         if (size < 0) throw Broken.violation("a negative size");
         long ticket = ++tickets;
         Operation receive = matching.receiveFor(sender(), tag);
         if (receive != null) {
             receive.matched(sender(), tag, size);
-            accept(receive, ticket);
+            intake.begin(link.pipe(), receive, ticket, address);
         } else {
             if (++keptOffers > Transport.MAX_OPERATIONS) throw Broken.violation("more offers than it can have sends");
-            matching.keep(matching.pool.take(this, tag, size, ticket));
+            Message message = matching.pool.take(this, tag, size, ticket);
+            message.address = address;
+            matching.keep(message);
         }
-    }
-
-    private void ended(long ticket) throws Broken {
-        Operation receive = Tickets.find(filling, ticket);
-        if (receive == null) return;
-        if (receive.moved < receive.wanted) throw Broken.violation("fewer bytes than were asked for");
-        receive.succeed();
-    }
-
-    private void withdrawn(long ticket) {
-        Operation receive = Tickets.find(filling, ticket);
-        if (receive != null) failWithdrawn(receive);
-        else keptOffers -= matching.withdraw(this, ticket, ticket);
-    }
-
-    private @Nullable Operation receiveOf(long ticket, int length) throws Broken {
-        Operation receive = Tickets.find(filling, ticket);
-        if (receive != null && length > receive.wanted - receive.moved) {
-            throw Broken.violation("more bytes than were asked for");
-        }
-        return receive;
-    }
-
-    private void accept(Operation receive, long ticket) {
-        receive.ticket = ticket;
-        receive.wanted = Math.min(receive.size, receive.length);
-        filling.add(receive);
-        outbox.note(Frame.ACCEPT, ticket, receive.wanted);
-    }
-
-    private void abandon(Operation receive, Status status, String detail) {
-        outbox.note(Frame.ABANDON, receive.ticket, 0);
-        receive.complete(status, detail);
     }
 
     private void release(Message message) {
@@ -193,13 +135,9 @@ final class Inbox implements Pipe.Reader {
         try {
             MemorySegment.copy(payload, offset, receive.buffer, receive.offset, Math.min(receive.size, receive.length));
         } catch (IllegalStateException | WrongThreadException failure) {
-            receive.complete(Status.BAD_BUFFER, explain(failure));
+            receive.complete(Status.BAD_BUFFER, Intake.explain(failure));
             return;
         }
         receive.succeed();
-    }
-
-    private static void failWithdrawn(Operation receive) {
-        receive.complete(Status.ABANDONED, "the sender gave the message up");
     }
 }

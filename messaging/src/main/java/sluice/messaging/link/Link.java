@@ -77,7 +77,9 @@ final class Link {
 
     boolean read() {
         try {
-            return pipe != null && pipe.read(inbox);
+            if (pipe == null) return false;
+            boolean read = pipe.read(inbox);
+            return inbox.intake.fetch(pipe) || read;
         } catch (Broken broken) {
             lose(broken);
             return true;

@@ -48,7 +48,7 @@ public final class LinkTransport implements Transport {
         List<Medium> media = new ArrayList<>();
         var poller = new Poller();
         try {
-            ShmMedium shm = options.provider() == Provider.TCP ? null : new ShmMedium(id);
+            ShmMedium shm = options.provider() == Provider.TCP ? null : new ShmMedium(id, options.singleCopy());
             if (shm != null) media.add(shm);
             TcpMedium tcp = options.provider() == Provider.SHM ? null : new TcpMedium(options.host());
             if (tcp != null) media.add(tcp);

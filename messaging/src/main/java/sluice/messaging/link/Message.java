@@ -13,6 +13,9 @@ final class Message extends Chain.Node<Message> {
     long size;
     long ticket;
 
+    /** Where an offer's bytes lie in the sender, or 0. */
+    long address;
+
     /** Whether a claim holds it. It then stays, even if its bytes can no longer be had. */
     boolean claimed;
 

@@ -1,5 +1,6 @@
 package sluice.messaging.link;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
@@ -32,6 +33,8 @@ final class Outbox {
 
     /** The send whose last frame the pipe has taken, but not flushed. */
     private final Chain<Operation> leaving = new Chain<>();
+
+    private final MemorySegment address = MemorySegment.ofArray(new long[1]);
 
     private boolean unflushed;
     private long tickets;
@@ -90,6 +93,7 @@ final class Outbox {
 
     void abandoned(Pipe pipe, long ticket) {
         Operation send = Tickets.find(streaming, ticket);
+        if (send == null) send = Tickets.find(offered, ticket);
         if (send != null) giveUp(pipe, send, Status.ABANDONED, "the receiver gave the message up");
     }
 
@@ -110,7 +114,7 @@ final class Outbox {
         try {
             return waiting.isEmpty() ? stream(pipe, send) : announce(pipe, send);
         } catch (IllegalStateException | WrongThreadException failure) {
-            giveUp(pipe, send, Status.BAD_BUFFER, Inbox.explain(failure));
+            giveUp(pipe, send, Status.BAD_BUFFER, Intake.explain(failure));
             return true;
         }
     }
@@ -119,7 +123,7 @@ final class Outbox {
         try {
             unflushed = !pipe.flush();
         } catch (IllegalStateException | WrongThreadException failure) {
-            giveUp(pipe, requireNonNull(streaming.first()), Status.BAD_BUFFER, Inbox.explain(failure));
+            giveUp(pipe, requireNonNull(streaming.first()), Status.BAD_BUFFER, Intake.explain(failure));
             unflushed = !pipe.flush();
         }
         if (unflushed) return false;
@@ -136,7 +140,9 @@ final class Outbox {
             credit -= MessagePool.cost((int) send.length);
             leaving.add(send);
         } else {
-            if (!pipe.write(Frame.OFFER, send.tag, send.length, MemorySegment.NULL, 0, 0)) return false;
+            boolean fetchable = send.buffer.isNative() && pipe.canFetch();
+            address.set(JAVA_LONG, 0, send.buffer.address() + send.offset);
+            if (!pipe.write(Frame.OFFER, send.tag, send.length, address, 0, fetchable ? Long.BYTES : 0)) return false;
             send.ticket = ++tickets;
             offered.add(send);
         }
@@ -149,6 +155,8 @@ final class Outbox {
             send.moved += part;
             return part > 0;
         }
+        // The end vouches for what the peer has fetched.
+        if (!send.buffer.scope().isAlive()) throw new IllegalStateException("closed");
         if (!pipe.write(Frame.END, send.ticket, 0, MemorySegment.NULL, 0, 0)) return false;
         leaving.add(send);
         return true;

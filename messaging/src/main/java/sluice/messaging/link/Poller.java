@@ -75,7 +75,7 @@ final class Poller {
     /** False if no link is filling the receive. */
     boolean cancelFilling(Operation receive) {
         for (Link link : links) {
-            if (!link.inbox.cancel(receive)) continue;
+            if (!link.inbox.intake.cancel(receive)) continue;
             link.push();
             return true;
         }

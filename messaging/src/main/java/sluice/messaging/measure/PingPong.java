@@ -23,6 +23,8 @@ public final class PingPong {
     /** Short batches at first, so that the code around the loop is compiled too. */
     private static final long WARM_BATCH_NANOS = 10_000_000;
 
+    private static final long TIMED_BATCH_NANOS = 40_000_000;
+
     private static final int PAGE = 4096;
 
     private final Messenger messenger;
@@ -31,6 +33,7 @@ public final class PingPong {
     private final MemorySegment incoming;
     private final MemorySegment word;
     private long batches;
+    private long batchTrips = 1;
 
     public record Result(double oneWayMicros, long roundTrips) {}
 
@@ -43,21 +46,15 @@ public final class PingPong {
     }
 
     /**
-     * Warms up, then times one batch that should take about as long as asked.
+     * Warms up, then times round trips for about as long as asked, and gives the mean of them all.
      *
      * @throws IOException if a payload arrived changed
      */
     public Result lead(Duration warmUp, Duration timed) throws IOException {
-        long trips = 1;
-        long nanos = leadBatch(trips);
-        for (long since = System.nanoTime(); System.nanoTime() - since < warmUp.toNanos(); ) {
-            trips = Math.min(2 * trips, tripsIn(WARM_BATCH_NANOS, trips, nanos));
-            nanos = leadBatch(trips);
-        }
-        trips = tripsIn(timed.toNanos(), trips, nanos);
-        nanos = leadBatch(trips);
+        leadFor(warmUp, WARM_BATCH_NANOS);
+        Result result = leadFor(timed, TIMED_BATCH_NANOS);
         sendWord(ORDER, 0);
-        return new Result(nanos / 2e3 / trips, trips);
+        return result;
     }
 
     /** Returns when the leader has finished. */
@@ -65,16 +62,30 @@ public final class PingPong {
         for (long trips; (trips = receiveWord(ORDER)) > 0; ) {
             prepare(false);
             sendWord(ORDER, trips);
-            for (long i = 0; i < trips; i++) answer();
+            for (long i = 0; i <= trips; i++) answer();
             receiveWord(VERDICT);
             sendWord(VERDICT, isIntact(true) ? 1 : 0);
         }
+    }
+
+    private Result leadFor(Duration duration, long batchNanos) throws IOException {
+        long since = System.nanoTime();
+        long trips = 0;
+        long nanos = 0;
+        do {
+            long took = leadBatch(batchTrips);
+            trips += batchTrips;
+            nanos += took;
+            batchTrips = Math.clamp((long) ((double) batchTrips * batchNanos / took), 1, 4 * batchTrips);
+        } while (System.nanoTime() - since < duration.toNanos());
+        return new Result(nanos / 2e3 / trips, trips);
     }
 
     private long leadBatch(long trips) throws IOException {
         sendWord(ORDER, trips);
         prepare(true);
         receiveWord(ORDER);
+        serve(); // The follower may have dozed off while we prepared.
         long start = System.nanoTime();
         for (long i = 0; i < trips; i++) serve();
         long nanos = System.nanoTime() - start;
@@ -118,9 +129,5 @@ public final class PingPong {
     private long receiveWord(long tag) {
         messenger.receive(peer, tag, word);
         return word.get(JAVA_LONG, 0);
-    }
-
-    private static long tripsIn(long wantedNanos, long trips, long tookNanos) {
-        return Math.max(1, (long) ((double) trips * wantedNanos / tookNanos));
     }
 }

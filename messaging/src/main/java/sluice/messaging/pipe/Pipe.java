@@ -38,6 +38,19 @@ public interface Pipe {
     /** Gives a borrowed buffer back at once. The rest of its part will be filler. */
     void giveBack();
 
+    /** Whether to try {@link #fetch}. */
+    default boolean canFetch() {
+        return false;
+    }
+
+    /**
+     * Copies from the peer's own memory into a native buffer, and returns how many bytes, or 0 if it cannot. They are good only if
+     * the peer afterwards says that it still held them.
+     */
+    default long fetch(long address, MemorySegment buffer, long offset, long length) {
+        return 0;
+    }
+
     /** Reads some of what has come. True if anything had. */
     boolean read(Reader reader) throws Broken;
 

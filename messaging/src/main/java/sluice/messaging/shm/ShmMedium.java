@@ -2,7 +2,6 @@ package sluice.messaging.shm;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -30,10 +29,12 @@ public final class ShmMedium implements Medium {
     private static final int READ_AND_WRITE = 3;
     private static final int SHARED = 1;
 
+    private final boolean singleCopy;
     private final long node;
     private final Socket listener;
 
-    public ShmMedium(long id) throws IOException {
+    public ShmMedium(long id, boolean singleCopy) throws IOException {
+        this.singleCopy = singleCopy;
         node = thisNode();
         listener = Socket.listen(nameOf(id), _ -> {});
     }
@@ -73,7 +74,7 @@ public final class ShmMedium implements Medium {
             Libc.FTRUNCATE.call(file, ShmPipe.BYTES);
             Libc.FCNTL.call(file, ADD_SEALS, FIXED_SIZE);
             Descriptors.send(socket, file);
-            return ShmPipe.over(map(file), false, socket);
+            return pipe(file, false, socket);
         } finally {
             Libc.CLOSE.quick(file, 0);
         }
@@ -87,14 +88,16 @@ public final class ShmMedium implements Medium {
             if (!fixed || Libc.LSEEK.call(file, 0, SEEK_END) != ShmPipe.BYTES) {
                 throw new IOException("its memory is not a pair of rings");
             }
-            return ShmPipe.over(map(file), true, socket);
+            return pipe(file, true, socket);
         } finally {
             Libc.CLOSE.quick(file, 0);
         }
     }
 
-    private static MemorySegment map(int file) throws SystemError {
-        return Libc.memoryAt(Libc.MMAP.call(0, ShmPipe.BYTES, READ_AND_WRITE, SHARED, file, 0), ShmPipe.BYTES);
+    private Pipe pipe(int file, boolean caller, Socket socket) throws SystemError {
+        int pid = singleCopy ? socket.peerPid() : 0;
+        long address = Libc.MMAP.call(0, ShmPipe.BYTES, READ_AND_WRITE, SHARED, file, 0);
+        return ShmPipe.over(Libc.memoryAt(address, ShmPipe.BYTES), caller, socket, pid);
     }
 
     private static SocketName nameOf(long id) {

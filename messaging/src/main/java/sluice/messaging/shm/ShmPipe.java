@@ -9,10 +9,7 @@ import sluice.messaging.pipe.Broken;
 import sluice.messaging.pipe.Frame;
 import sluice.messaging.pipe.Pipe;
 
-/**
- * A ring each way. A large message passes in parts, so that both processes copy at once, and neither ever touches the other's
- * buffers: that is what lets a cancel give a buffer back while the peer is stopped.
- */
+/** A ring each way. A large message is fetched with one copy, or else passes in parts, which both processes copy at once. */
 public final class ShmPipe implements Pipe {
     static final long BYTES = 2L * Ring.BYTES;
 
@@ -20,23 +17,25 @@ public final class ShmPipe implements Pipe {
 
     private final Ring out;
     private final Ring in;
+    private final PeerMemory peer;
     private final BooleanSupplier hungUp;
     private final Runnable release;
 
-    private ShmPipe(MemorySegment out, MemorySegment in, BooleanSupplier hungUp, Runnable release) {
+    private ShmPipe(MemorySegment out, MemorySegment in, int pid, BooleanSupplier hungUp, Runnable release) {
         this.out = new Ring(out);
         this.in = new Ring(in);
+        this.peer = new PeerMemory(pid);
         this.hungUp = hungUp;
         this.release = release;
     }
 
     /** Owns the mapping and the socket. Nothing more is sent on that; it only ends when the peer does. */
-    static ShmPipe over(MemorySegment mapping, boolean caller, Socket socket) {
+    static ShmPipe over(MemorySegment mapping, boolean caller, Socket socket, int pid) {
         MemorySegment lower = mapping.asSlice(0, Ring.BYTES);
         MemorySegment upper = mapping.asSlice(Ring.BYTES);
         MemorySegment scratch = Arena.ofAuto().allocate(1);
         return new ShmPipe(
-                caller ? lower : upper, caller ? upper : lower, () -> socket.receive(scratch, 0, 1) != 0, () -> {
+                caller ? lower : upper, caller ? upper : lower, pid, () -> socket.receive(scratch, 0, 1) != 0, () -> {
                     socket.close();
                     Libc.MUNMAP.quick(mapping.address(), BYTES);
                 });
@@ -45,7 +44,7 @@ public final class ShmPipe implements Pipe {
     /** A pipe that reads what it writes, for an endpoint's messages to itself. */
     public static Pipe loop() {
         MemorySegment memory = Arena.ofAuto().allocate(Ring.BYTES, 4096);
-        return new ShmPipe(memory, memory, () -> false, () -> {});
+        return new ShmPipe(memory, memory, 0, () -> false, () -> {});
     }
 
     @Override
@@ -66,6 +65,16 @@ public final class ShmPipe implements Pipe {
 
     @Override
     public void giveBack() {}
+
+    @Override
+    public boolean canFetch() {
+        return peer.isReadable();
+    }
+
+    @Override
+    public long fetch(long address, MemorySegment buffer, long offset, long length) {
+        return peer.read(address, buffer, offset, length);
+    }
 
     @Override
     public boolean read(Reader reader) throws Broken {

@@ -49,6 +49,9 @@ public final class Operation extends Chain.Node<Operation> {
     /** For the transport: its name for the message. */
     public long ticket;
 
+    /** For the transport: where the message lies in its sender's memory. */
+    public long remote;
+
     /** For the transport: how many bytes are to be moved, and how many have been. */
     public long wanted;
 

@@ -43,7 +43,8 @@ final class PeerProcess implements AutoCloseable {
                         System.getProperty("java.class.path"),
                         PeerProcess.class.getName(),
                         rig.options.provider().name(),
-                        parent.address().toString())
+                        parent.address().toString(),
+                        Boolean.toString(rig.options.singleCopy()))
                 .redirectErrorStream(true)
                 .start();
         answers = process.inputReader();
@@ -53,8 +54,10 @@ final class PeerProcess implements AutoCloseable {
 
     static void main(String[] arguments) throws Exception {
         var lines = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        Options options =
-                Options.defaults().provider(Provider.valueOf(arguments[0])).host(InetAddress.getLoopbackAddress());
+        Options options = Options.defaults()
+                .provider(Provider.valueOf(arguments[0]))
+                .singleCopy(Boolean.parseBoolean(arguments[2]))
+                .host(InetAddress.getLoopbackAddress());
         try (var endpoint = Endpoint.open(Secret.decode(lines.readLine()), options)) {
             endpoint.peers().insert(Address.parse(arguments[1]));
             System.out.println(endpoint.address());

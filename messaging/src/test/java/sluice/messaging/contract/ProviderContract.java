@@ -2,6 +2,7 @@ package sluice.messaging.contract;
 
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import sluice.messaging.Options;
 import sluice.messaging.Provider;
 
 /** All that every provider promises. Each has one subclass. */
@@ -19,6 +20,10 @@ abstract class ProviderContract
 
     abstract Provider provider();
 
+    Options options() {
+        return Options.defaults().provider(provider());
+    }
+
     @Override
     public Rig rig() {
         return rig;
@@ -26,7 +31,7 @@ abstract class ProviderContract
 
     @BeforeEach
     void openRig() {
-        rig = new Rig(provider());
+        rig = new Rig(options());
     }
 
     @AfterEach

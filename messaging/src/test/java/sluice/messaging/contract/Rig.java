@@ -19,7 +19,6 @@ import sluice.messaging.AddressVector;
 import sluice.messaging.Completion;
 import sluice.messaging.Endpoint;
 import sluice.messaging.Options;
-import sluice.messaging.Provider;
 import sluice.messaging.Secret;
 import sluice.messaging.Status;
 
@@ -44,8 +43,8 @@ public final class Rig implements AutoCloseable {
     @SuppressWarnings("MustBeClosedChecker") // It is closed with the rig.
     private final Arena arena = Arena.ofShared();
 
-    public Rig(Provider provider) {
-        options = Options.defaults().provider(provider).host(InetAddress.getLoopbackAddress());
+    public Rig(Options chosen) {
+        options = chosen.host(InetAddress.getLoopbackAddress());
         a = open(secret, options);
         b = open(secret, options);
         introduce(a);
