@@ -40,6 +40,7 @@ final class Failures {
         Object cause = request.getAttribute(ErrorHandler.ERROR_MESSAGE);
         String message = "The request cannot be read: " + (cause == null ? HttpStatus.getMessage(status) : cause) + ".";
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, Route.JSON);
+        response.getHeaders().put(HttpHeader.CONNECTION, "close"); // Jetty is about to, and would not say so.
         response.write(
                 true,
                 ByteBuffer.wrap(body(

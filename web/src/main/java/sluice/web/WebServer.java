@@ -5,7 +5,6 @@ import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
-import io.javalin.http.staticfiles.Location;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
@@ -13,7 +12,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -36,7 +34,6 @@ import sluice.web.route.RouteGroup;
 public final class WebServer implements AutoCloseable {
     private static final int BACKLOG = 1024;
     private static final int MAX_HEADER_BYTES = 32 << 10;
-    private static final String PAGES = "/sluice/web/static";
     private static final System.Logger LOG = System.getLogger(WebServer.class.getName());
 
     private final List<RouteGroup> groups;
@@ -124,17 +121,7 @@ public final class WebServer implements AutoCloseable {
             server.setErrorHandler(Failures::answerUnrouted);
             server.addBean(new NetworkConnectionLimit(listening.maxConnections(), server));
         });
-        if (WebServer.class.getResource(PAGES) != null) serveFiles(config, "/", PAGES);
-        serveFiles(config, "/webjars", "/META-INF/resources/webjars");
-    }
-
-    private static void serveFiles(JavalinConfig config, String path, String resources) {
-        config.staticFiles.add(files -> {
-            files.hostedPath = path;
-            files.directory = resources;
-            files.location = Location.CLASSPATH;
-            files.headers = Map.of("Cache-Control", "no-cache");
-        });
+        config.resourceHandler(new Pages());
     }
 
     private static ServerConnector connector(

@@ -32,7 +32,10 @@ final class StatisticsJson {
         series(json, "commit", all.commits());
         json.number("commit_counter", all.commits().count());
         json.number("commit_inputs", all.commits().totalItems());
-        json.objects("rpcs_by_message_type", all.byType(), each -> requests(json, "type_id", "message_type", each));
+        json.objects("rpcs_by_message_type", all.byType(), each -> {
+            requests(json, "type_id", "message_type", each);
+            json.zeros("queued dropped cycle_last cycle_max");
+        });
         json.objects("rpcs_by_user", all.byUser(), each -> requests(json, "user_id", "user", each));
     }
 

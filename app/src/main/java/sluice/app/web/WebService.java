@@ -39,10 +39,6 @@ public final class WebService implements WebControl, AutoCloseable {
     private volatile @Nullable Serving serving;
     private volatile String trouble = "";
 
-    private interface Work<T> {
-        T run() throws IOException;
-    }
-
     public WebService(Home home, Build build, Station station) {
         this.home = home;
         this.build = build;
@@ -51,12 +47,14 @@ public final class WebService implements WebControl, AutoCloseable {
     }
 
     /** Brings back a server that was on. The cluster runs even if that fails. */
-    public synchronized void resume(Consumer<String> warn) throws IOException {
+    public synchronized void resume(Consumer<String> warn) {
         try {
             Optional<WebSetting> setting = WebSetting.of(folder).filter(WebSetting::on);
             if (setting.isPresent()) start(setting.get(), null);
-        } catch (Refused refused) {
-            trouble = refused.refusal().explanation();
+        } catch (IOException | RuntimeException failure) {
+            trouble = failure instanceof Refused
+                    ? String.valueOf(failure.getMessage())
+                    : "The web server cannot start: " + failure;
             warn.accept(trouble);
         }
     }
@@ -71,23 +69,26 @@ public final class WebService implements WebControl, AutoCloseable {
     public synchronized Address turnOn(Caller by, @Nullable Wish wish) {
         Serving now = serving;
         if (wish == null && now != null) return now.address();
-        return onFiles(() -> {
+        try {
             WebSetting last = WebSetting.of(folder).orElse(WebSetting.FIRST);
             if (wish != null) requireAdministrator(by, "change how the web server listens");
             else if (!last.on()) requireAdministrator(by, "turn the web server on again, since one has turned it off");
             Serving started = wish == null ? startAnywhere(last.turned(true)) : change(last, wish);
             started.setting().rememberIn(folder);
             return started.address();
-        });
+        } catch (IOException failure) {
+            throw unusable(failure);
+        }
     }
 
     @Override
     public synchronized void turnOff(Caller by) {
-        onFiles(() -> {
+        try {
             requireAdministrator(by, "turn the web server off");
             WebSetting.of(folder).orElse(WebSetting.FIRST).turned(false).rememberIn(folder);
-            return by;
-        });
+        } catch (IOException failure) {
+            throw unusable(failure);
+        }
         trouble = "";
         close();
     }
@@ -101,25 +102,31 @@ public final class WebService implements WebControl, AutoCloseable {
 
     @Override
     public Token token(User user, Duration lifetime) {
-        Tokens.Issued token = onFiles(this::tokens).issue(user, lifetime);
-        return new Token(token.text(), token.expires());
+        try {
+            Tokens.Issued token = tokens().issue(user, lifetime);
+            return new Token(token.text(), token.expires());
+        } catch (IOException failure) {
+            throw unusable(failure);
+        }
     }
 
     @Override
     public void revoke(User user) {
-        onFiles(() -> {
+        try {
             secrets().revoke(user.uid());
-            return user;
-        });
+        } catch (IOException failure) {
+            throw unusable(failure);
+        }
     }
 
     @Override
     public void revokeAll(Caller by) {
-        onFiles(() -> {
+        try {
             requireAdministrator(by, "end other users' tokens");
             secrets().revokeAll();
-            return by;
-        });
+        } catch (IOException failure) {
+            throw unusable(failure);
+        }
     }
 
     @Override
@@ -188,11 +195,7 @@ public final class WebService implements WebControl, AutoCloseable {
         throw new Refused(Code.ACCESS_DENIED, "Only an administrator may " + what + ".", "");
     }
 
-    private <T> T onFiles(Work<T> work) {
-        try {
-            return work.run();
-        } catch (IOException failure) {
-            throw new Refused(Code.STORE_FAILED, "Cannot use " + folder + ": " + failure + ".", "");
-        }
+    private Refused unusable(IOException failure) {
+        return new Refused(Code.STORE_FAILED, "Cannot use " + folder + ": " + failure + ".", "");
     }
 }

@@ -80,7 +80,7 @@ class FourHostsIT {
                 url=$(jq -r .url admission); echo "$url"
                 api() { curl -sS --noproxy '*' --cacert certificate -H "Authorization: Bearer $(jq -r .token admission)" "$@"; }
                 job=$(jq -n '{script: "#!/bin/sh\\necho $(id -un) on $(uname -n)", options: {nodelist: "n2"}}' |
-                  api "$url/api/v1/jobs" -H 'Content-Type: application/json' -d @- | jq .id)
+                  api "$url/api/v1/jobs" -H 'Content-Type: application/json' -H 'Idempotency-Key: a/b' -d @- | jq .id)
                 api "$url/api/v1/jobs/$job/output?follow=true\""""));
     }
 

@@ -141,6 +141,20 @@ class AccessTest extends OnASite {
     }
 
     @Test
+    void thePagesFilesAreOpenToAllAndNothingElseOfTheClassPathIs() {
+        String styles = "/webjars/uplot/1.6.30/dist/uPlot.min.css";
+        Api.Reply first = stranger.get(styles);
+        assertTrue(
+                first.text().contains(".uplot") && first.header("Content-Type").startsWith("text/css"), first.text());
+        assertEquals(
+                304,
+                stranger.with("If-None-Match", first.header("ETag")).get(styles).status());
+        for (String path :
+                List.of("/webjars/", "/webjars/x/../uplot/1.6.30/dist/uPlot.min.css", "/sluice/web/Pages.class"))
+            assertEquals(404, stranger.get(path).status(), path);
+    }
+
+    @Test
     void whatIsNotEvenAWellFormedRequestGetsAnErrorInJson() throws IOException {
         String post = "POST /api/v1/jobs";
         String json = "Content-Type: application/json\r\n";

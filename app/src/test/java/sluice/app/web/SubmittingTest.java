@@ -84,6 +84,8 @@ class SubmittingTest extends OnASite {
         400 options.wait          | {SCRIPT, "options": {"wait": true}}
         400 options.ntasks        | {SCRIPT, "options": {"ntasks": 1e400}}
         400 options.array         | {SCRIPT, "options": {"array": "5-1"}}
+        400 options.nodelist      | {SCRIPT, "options": {"hold": true, "nodelist": "n[1"}}
+        400 options.prefer        | {SCRIPT, "options": {"constraint": "a", "prefer": "[%"}}
         400 options.dependency    | {SCRIPT, "options": {"dependency": "afterok:999"}}
         400 options.partition     | {SCRIPT, "options": {"partition": "nowhere"}}
         400 options.mem           | {SCRIPT, "options": {"mem": "9T"}}

@@ -168,7 +168,10 @@ class WebServerIT {
     @Test
     void itTurnsOffAndOnAgainAndAChangeThatFailsChangesNothing() throws IOException {
         Api api = api();
-        assertFalse(cluster.output("sluice dashboard --off; sluice status").contains("Web:"));
+        try (InputStream output = follow(api, submit("true", Map.of("hold", true)))) {
+            assertFalse(cluster.output("sluice dashboard --off; sluice status").contains("Web:"));
+            assertThrows(IOException.class, output::readAllBytes);
+        }
         assertThrows(
                 IOException.class,
                 () -> api.http().send(api.request("GET", "cluster", null), HttpResponse.BodyHandlers.discarding()));

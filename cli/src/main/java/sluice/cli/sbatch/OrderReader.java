@@ -2,11 +2,13 @@ package sluice.cli.sbatch;
 
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import sluice.api.Cluster;
+import sluice.api.batch.BadPart;
 import sluice.api.batch.BatchReader;
 import sluice.cli.command.Context;
 import sluice.cli.command.OptionTable;
@@ -35,6 +37,33 @@ public final class OrderReader implements BatchReader {
 
     @Override
     public Draft read(Cluster cluster, Order order) {
+        try {
+            return draft(cluster, order);
+        } catch (BadPart bad) {
+            if (bad.part() != null) throw bad;
+            // Some values are judged only with all the others. The one at fault is then that without which all is well.
+            throw order.options().keySet().stream()
+                    .filter(name -> passesWithout(name, cluster, order))
+                    .findFirst()
+                    .map(name -> new BadPart("options." + name, bad.refusal()))
+                    .orElse(bad);
+        }
+    }
+
+    private boolean passesWithout(String option, Cluster cluster, Order order) {
+        var others = new LinkedHashMap<>(order.options());
+        others.remove(option);
+        try {
+            draft(
+                    cluster,
+                    new Order(order.script(), order.arguments(), order.directory(), order.environment(), others));
+            return true;
+        } catch (BadPart _) {
+            return false;
+        }
+    }
+
+    private Draft draft(Cluster cluster, Order order) {
         List<Given<BatchSettings>> options = named.read(order.options());
         Map<String, String> environment = Objects.requireNonNullElse(order.environment(), Map.of());
         var caller = new AbsentCaller(InvocationBuilder.builder()
