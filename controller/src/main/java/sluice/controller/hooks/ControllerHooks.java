@@ -68,7 +68,7 @@ public final class ControllerHooks implements AutoCloseable {
     }
 
     public void start() {
-        views.get().jobs().forEach(job -> prologIfDue(job, views.get().config()));
+        views.get().started().forEach(job -> prologIfDue(job, views.get().config()));
     }
 
     /** Never waits. */

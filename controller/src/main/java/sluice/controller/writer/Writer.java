@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.Core;
 import sluice.core.schedule.View;
+import sluice.core.state.Decision;
 import sluice.core.state.Node;
 import sluice.core.state.Snapshot;
 import sluice.model.command.Command;
@@ -117,6 +118,7 @@ public final class Writer {
         List<Input> all = Stream.concat(carried.stream(), inputs.stream()).toList();
         carried.clear();
         Core live;
+        Decision decision;
         List<Bulletin> news;
         Input deciding = null;
         try {
@@ -130,12 +132,9 @@ public final class Writer {
             long began = nanos();
             batch.add(live.advance(now));
             long scheduled = nanos();
+            decision = batch.decision();
             news = Herald.bulletins(
-                    lastChange,
-                    announced,
-                    batch.decision().events(),
-                    live.view().cluster(),
-                    now);
+                    lastChange, announced, decision.events(), live.view().cluster(), now);
             news.forEach(journal::announce);
             journal.commit();
             if (stopwatch != null) stopwatch.batch(all.size(), scheduled - began, nanos() - scheduled);
@@ -147,7 +146,7 @@ public final class Writer {
         retryAt = null;
         needsRest = false;
         if (storeTrouble != null
-                && !batch.decision().events().isEmpty()
+                && !decision.events().isEmpty()
                 && journal.shortage().isEmpty()) {
             storeTrouble = null;
             LOG.log(System.Logger.Level.INFO, "The store works again.");
@@ -155,7 +154,7 @@ public final class Writer {
         View view = live.view();
         config = live.configured();
         nodes = view.cluster().nodes();
-        outlet.committed(view, batch.decision());
+        outlet.committed(view, decision);
         announced = view.cluster();
         if (!news.isEmpty()) lastChange = news.getLast().last();
         feed.accept(news, lastChange);

@@ -70,13 +70,15 @@ public final class Reconciling {
 
     /** Ends the jobs on nodes that the configuration no longer has. They may still be running, so none is requeued. */
     public static void dropUnknownNodes(Turn turn) {
-        List<String> unknown = turn.cluster().jobs().stream()
+        List<String> unknown = turn.cluster()
+                .started()
                 .flatMap(job -> job.nodes().stream())
                 .filter(node -> turn.cluster().node(node) == null)
                 .distinct()
                 .toList();
         for (String node : unknown) {
-            for (JobId id : turn.cluster().jobs().stream()
+            for (JobId id : turn.cluster()
+                    .started()
                     .filter(job -> job.nodes().contains(node))
                     .map(Job::id)
                     .toList()) {

@@ -51,7 +51,7 @@ public final class NodeTable {
                 .sorted(Comparator.comparingInt(index -> nodes.get(index).weight()))
                 .mapToInt(Integer::intValue)
                 .toArray();
-        mostInBlock = new Need[blocks()];
+        mostInBlock = new Need[Math.ceilDiv(size(), NodeGroup.BLOCK)];
         Arrays.fill(mostInBlock, new Need(0, 0, 0, true));
         for (int position = 0; position < size(); position++) {
             NodeConfig node = node(position);
@@ -74,7 +74,7 @@ public final class NodeTable {
     }
 
     public int blocks() {
-        return Math.ceilDiv(size(), NodeGroup.BLOCK);
+        return mostInBlock.length;
     }
 
     public NodeConfig node(int position) {

@@ -48,7 +48,7 @@ public final class Powering {
 
     /** After the state was loaded: a program that is not known to have ended is run again. */
     public void recover(Turn turn) {
-        turn.cluster().jobs().forEach(job -> {
+        turn.cluster().started().forEach(job -> {
             if (job.awaits(Run.Awaited.NODES)) awaitingNodes.add(job.id());
         });
         if (!turn.config().power().hasPrograms()) return;

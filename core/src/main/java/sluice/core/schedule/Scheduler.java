@@ -20,6 +20,10 @@ public final class Scheduler {
     private static final long BUDGET = 30_000;
 
     private static final long BUDGET_AT_REST = 5_000;
+
+    /** For a pass that goes on down a long queue. It has no front to try again, so its turns can be short. */
+    private static final long BUDGET_OF_A_STRETCH = 8_000;
+
     private static final long REST_NANOS_PER_UNIT = 800;
     private static final Duration MAX_REST = Duration.ofMillis(900);
 
@@ -34,6 +38,9 @@ public final class Scheduler {
      * would otherwise never get to backfill. Another follows it.
      */
     private boolean reserving;
+
+    /** The pass has had a full turn, which did not reach the end of the queue. */
+    private boolean descending;
 
     private long workInOneGo;
 
@@ -54,9 +61,11 @@ public final class Scheduler {
         } else {
             Plan current = currentPlan(turn);
             boolean holds = pass != null && !reordered && changes == arrivals.size() && pass.takeIn(arrivals);
+            descending &= holds;
             if (pass == null || (!holds && !reserving)) pass = new Pass(current, ready);
             else if (!holds) pass.outdate();
-            run(turn, pass);
+            if (turn.now().isBefore(restsUntil) && isYetToReach(arrivals)) due = restsUntil;
+            else run(turn, pass);
             ready.takeArrivals();
         }
         opportunitiesSeen = state.opportunities();
@@ -67,6 +76,10 @@ public final class Scheduler {
         if (opportunitiesSeen != state.opportunities()) return Instant.EPOCH;
         Instant reorder = state.ready().isEmpty() ? null : state.ready().ranks().expires();
         return due == null || (reorder != null && reorder.isBefore(due)) ? reorder : due;
+    }
+
+    private boolean isYetToReach(List<Place> arrivals) {
+        return descending && reached != null && arrivals.stream().allMatch(reached::isAheadOf);
     }
 
     private void run(Turn turn, Pass running) {
@@ -88,13 +101,14 @@ public final class Scheduler {
     }
 
     private Pass.Progress runFully(Turn turn, Pass running) {
-        Pass.Progress progress = running.run(turn, BUDGET, true);
+        Pass.Progress progress = descending ? Pass.Progress.OUT_OF_WORK : running.run(turn, BUDGET, true);
         if (progress == Pass.Progress.OUT_OF_WORK) {
             if (reached != null) running.candidates().skipTo(reached);
-            progress = running.run(turn, BUDGET, true);
+            progress = running.run(turn, descending ? BUDGET_OF_A_STRETCH : BUDGET, true);
             reached = running.candidates().position();
         }
         if (progress == Pass.Progress.DONE) reached = null;
+        descending = progress == Pass.Progress.OUT_OF_WORK;
         return progress;
     }
 

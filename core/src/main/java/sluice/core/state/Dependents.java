@@ -29,7 +29,7 @@ public final class Dependents {
     private static final int LAST_END = -3;
 
     private final NavigableSet<Wait> waits = new TreeSet<>(Wait.ORDER);
-    private final Map<Name, Namesakes> byName = new HashMap<>();
+    private final Map<Name, Namesakes> byName;
 
     private record Wait(JobId parent, int news, JobId dependent) {
         static final Comparator<Wait> ORDER =
@@ -40,6 +40,10 @@ public final class Dependents {
         static Name of(Job job) {
             return new Name(job.owner().uid(), job.spec().name());
         }
+    }
+
+    Dependents(int expectedJobs) {
+        byName = HashMap.newHashMap(expectedJobs);
     }
 
     /** The jobs to which this one's start or end may matter. {@code cluster} already shows it. */

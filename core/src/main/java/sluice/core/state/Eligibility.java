@@ -1,11 +1,11 @@
 package sluice.core.state;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.account.Qos;
 import sluice.model.config.Partition;
@@ -16,6 +16,9 @@ import sluice.model.time.TimeLimit;
 
 /** What holds a waiting job back, other than a lack of room. A job that nothing here holds is in the {@link ReadyQueue}. */
 public final class Eligibility {
+    private static final Comparator<Partition> HIGHEST_TIER_FIRST =
+            Comparator.comparingInt(Partition::priorityTier).reversed();
+
     private Eligibility() {}
 
     /** Null if it may start as soon as it fits. */
@@ -58,12 +61,13 @@ public final class Eligibility {
 
     /** The partitions that would run it, those of the highest tier first and otherwise as the job lists them. */
     public static List<Partition> usablePartitions(Job job, Snapshot cluster) {
-        return job.spec().partitions().stream()
-                .flatMap(name -> Stream.ofNullable(cluster.partition(name)))
-                .filter(partition -> obstacle(job, partition) == null)
-                .map(partition -> asItBinds(job, partition))
-                .sorted(Comparator.comparingInt(Partition::priorityTier).reversed())
-                .toList();
+        var usable = new ArrayList<Partition>(1);
+        for (String name : job.spec().partitions()) {
+            Partition partition = cluster.partition(name);
+            if (partition != null && obstacle(job, partition) == null) usable.add(asItBinds(job, partition));
+        }
+        usable.sort(HIGHEST_TIER_FIRST);
+        return usable;
     }
 
     /** The partition without the limits that the job's QOS lifts. */

@@ -47,6 +47,12 @@ public record Snapshot(
         return jobs.get(id.value());
     }
 
+    /** The jobs that hold resources, by id. It does not go through those that wait. */
+    public Stream<Job> started() {
+        return ledger.tenancies()
+                .map(tenancy -> Objects.requireNonNull(job(tenancy.job().id())));
+    }
+
     public Family family(JobId id) {
         return Objects.requireNonNullElse(families.get(id.value()), Family.NONE);
     }

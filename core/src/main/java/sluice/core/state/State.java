@@ -30,7 +30,7 @@ import sluice.model.step.Step;
 /** The snapshot and the indexes that follow from it. One thread owns it, and only {@link #apply} changes it. */
 public final class State {
     private final ReadyQueue ready = new ReadyQueue();
-    private final Dependents dependents = new Dependents();
+    private final Dependents dependents;
     private final Alarms alarms = new Alarms();
     private final Interner interner = new Interner();
     private final Set<String> unreachable = new TreeSet<>();
@@ -46,6 +46,7 @@ public final class State {
     /** Recovery takes the usual path: what was saved is applied as events. */
     public State(ClusterConfig config, SavedState saved, Instant now) {
         configured = config;
+        dependents = new Dependents(saved.jobs().size());
         snapshot = new Snapshot(
                 config,
                 IdMap.empty(),

@@ -208,7 +208,7 @@ class BackfillTest {
         }
         assertEquals(JobState.RUNNING, story.state(last));
         story.exit(last, 0);
-        for (int round = 0; round < 16; round++) story.pass(Duration.ofSeconds(1));
+        for (int round = 0; round < 100; round++) story.pass(Duration.ofMillis(20));
         assertEquals(story.job(1).limitFalls(), story.nextDue());
     }
 }

@@ -56,9 +56,8 @@ final class Input {
         int hash = Codec.checksum(bytes, start, length) + format.hashCode();
         Object value = repeats.find(format, hash, bytes, start, length);
         if (value == null) {
-            long misses = repeats.misses();
             value = format.readBody(this, start + length);
-            repeats.offer(misses, format, hash, bytes, start, length, value);
+            repeats.offer(format, hash, bytes, start, length, value);
         }
         position = start + length;
         return value;

@@ -4,60 +4,40 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parts that were decoded lately, by their bytes. A queue's jobs have most of theirs in common, so this saves both the
- * time and the memory. It is for one thread and one read of many rows.
+ * Parts that have been decoded twice, by their bytes. A queue's jobs have most of theirs in common, so this saves both the
+ * time and the memory. A part that is alone of its kind leaves only its hash. It is for one thread and one read of many rows.
  */
 public final class Repeats {
     private static final int SLOTS = 1 << 16;
 
-    private final Slot[] slots = new Slot[SLOTS];
+    /** A part may be in the slot of its hash, or in that one's twin. */
+    private final @Nullable Part[] parts = new Part[SLOTS];
 
-    private long misses;
+    /** Those of the parts, so that a search seldom has to look at one in vain. */
+    private final int[] hashes = new int[SLOTS];
 
-    private static final class Slot {
-        @Nullable
-        Format format;
+    private final int[] seenOnce = new int[SLOTS];
 
-        @Nullable
-        Object value;
-
-        byte[] bytes = new byte[0];
-        int start;
-        int length;
-        int hash;
-
-        /** One that has been of use outlasts a newcomer, since most newcomers are never seen again. */
-        boolean used;
-    }
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared as a whole.
+    private record Part(Format format, byte[] bytes, Object value) {}
 
     @Nullable
     Object find(Format format, int hash, byte[] bytes, int start, int length) {
-        Slot slot = slots[hash & (SLOTS - 1)];
-        if (slot == null || slot.hash != hash || !format.equals(slot.format)) return null;
-        if (!Arrays.equals(bytes, start, start + length, slot.bytes, slot.start, slot.start + slot.length)) return null;
-        slot.used = true;
-        return slot.value;
+        int slot = hash & (SLOTS - 1);
+        if (hashes[slot] != hash) slot ^= 1;
+        Part part = hashes[slot] == hash ? parts[slot] : null;
+        if (part == null || !format.equals(part.format)) return null;
+        return Arrays.equals(bytes, start, start + length, part.bytes, 0, part.bytes.length) ? part.value : null;
     }
 
-    /** It grows with each part that had to be decoded. */
-    long misses() {
-        return misses;
-    }
-
-    /** One with a part that was not known is new too, and probably alone of its kind, so it takes no slot. */
-    void offer(long missesBefore, Format format, int hash, byte[] bytes, int start, int length, Object value) {
-        if (misses++ != missesBefore) return;
-        Slot slot = slots[hash & (SLOTS - 1)];
-        if (slot == null) slots[hash & (SLOTS - 1)] = slot = new Slot();
-        if (slot.used) {
-            slot.used = false;
+    void offer(Format format, int hash, byte[] bytes, int start, int length, Object value) {
+        int slot = hash & (SLOTS - 1);
+        if (seenOnce[slot] != hash) {
+            seenOnce[slot] = hash;
             return;
         }
-        slot.format = format;
-        slot.hash = hash;
-        slot.bytes = bytes;
-        slot.start = start;
-        slot.length = length;
-        slot.value = value;
+        if (parts[slot] != null && parts[slot ^ 1] == null) slot ^= 1;
+        hashes[slot] = hash;
+        parts[slot] = new Part(format, Arrays.copyOfRange(bytes, start, start + length), value);
     }
 }

@@ -69,7 +69,7 @@ class CodecTest {
     @Test
     void recordsThatAreLoadedTogetherShareWhatRepeats() {
         var repeats = new Repeats();
-        Codec.decode(Codec.encode(sample(0, 5)), Sample.class, repeats); // A part is kept once its own parts are known.
+        Codec.decode(Codec.encode(sample(0, 5)), Sample.class, repeats); // A part is kept when it is seen again.
         Sample first = Codec.decode(Codec.encode(sample(1, 5)), Sample.class, repeats);
         Sample second = Codec.decode(Codec.encode(sample(2, 5)), Sample.class, repeats);
         assertEquals(sample(2, 5), second);
