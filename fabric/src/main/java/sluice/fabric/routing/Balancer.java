@@ -55,11 +55,10 @@ final class Balancer {
         plan.undo(undo, undoLength);
     }
 
-    /** Anneals, but leaves the plan as it was unless its largest load falls to the given one. True if it does. */
-    boolean annealIfItReaches(int worthwhile, int goal, long steps) {
+    /** Anneals, but leaves the plan as it was unless its largest load falls to the given one. */
+    void annealIfItReaches(int worthwhile, int goal, long steps) {
         best = worthwhile;
         anneal(goal, steps);
-        return plan.largestLoad() <= worthwhile;
     }
 
     /** Changes few entries: it only relieves channels that are above the goal. True if it reaches the goal. */

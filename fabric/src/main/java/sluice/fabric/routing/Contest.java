@@ -37,15 +37,16 @@ final class Contest {
         Plan first = upDown(transit.hierarchy(() -> 1));
         int unbalanced = first.largestLoad();
         Plan fresh = bestOf(first);
-        int longestPath = longestAllowed(fresh) + (gainsByLongerPaths(fresh) ? DETOUR : 0);
+        tryLongerPaths(fresh);
         if (previous.topLid() == 0) return fresh;
         int load = fresh.largestLoad();
-        // What a search achieves varies a little by chance, which is no reason to rewrite every table. An optimum is to
-        // be matched.
+        // A search's result varies a little by chance, which is no reason to rewrite every table.
+        // An optimum must be matched, or a fat tree would not regain its balance when a cable returns.
         boolean optimal = load == unbalanced || load == graph.leastPossibleLoad();
         int goal = optimal ? load : load + tolerance(load);
+        int longestPath = longestAllowed(fresh);
         return Repair.of(previous, graph, destinations)
-                .filter(repaired -> repaired.routes().longestPlanted() <= longestPath)
+                .filter(repaired -> repaired.routes().longestPlanted() <= longestPath + DETOUR)
                 .filter(repaired -> new Balancer(repaired, longestPath).mend(goal, steps / 2))
                 .orElse(fresh);
     }
@@ -66,12 +67,12 @@ final class Contest {
         return best;
     }
 
-    /** Tries them, and keeps them if they lower the largest load by more than the tolerance. */
-    private boolean gainsByLongerPaths(Plan plan) {
+    /** They are kept if they lower the largest load by the tolerance or more. */
+    private void tryLongerPaths(Plan plan) {
         int worthwhile = plan.largestLoad() - tolerance(plan.largestLoad());
         int goal = graph.leastPossibleLoad();
-        return worthwhile >= goal
-                && new Balancer(plan, longestAllowed(plan) + DETOUR).annealIfItReaches(worthwhile, goal, steps / 6);
+        if (worthwhile < goal) return;
+        new Balancer(plan, longestAllowed(plan) + DETOUR).annealIfItReaches(worthwhile, goal, steps / 6);
     }
 
     private static int tolerance(int load) {
