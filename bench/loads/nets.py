@@ -86,7 +86,10 @@ class Net:
         else:
             shape, *numbers = name.split()
             net = MAKE_NET["Net"]()
-            SHAPES[shape](net, *map(int, numbers))
+            try:
+                SHAPES[shape](net, *map(int, numbers))
+            except (KeyError, TypeError, ValueError) as error:
+                raise SystemExit(f"'{name}' is neither a file nor a shape with its numbers ({error}). See {__file__}.") from error
             self.lines = list(net.lines())
         self.guids, self.ends = {}, {}  # switch -> GUID; (switch, port) -> (peer, its port, line number)
         switch = guid = None
