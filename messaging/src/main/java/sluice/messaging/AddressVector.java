@@ -56,7 +56,10 @@ public final class AddressVector {
         return engine.locked(() -> providers.get(checked(peer)));
     }
 
-    /** Parts with the peer for good. To each end it is as if the other had died. Its number is not given again. */
+    /**
+     * Parts with the peer for good. To each end it is as if the other had died. Its number is not given again. It may wait as {@link
+     * Endpoint#close} does.
+     */
     public void disconnect(int peer) {
         engine.enter();
         try {

@@ -8,7 +8,7 @@ import sluice.messaging.transport.Operation;
 import sluice.messaging.transport.Transport;
 
 /**
- * One task's end of reliable, tagged messaging. Any thread may call it, and no call waits for a peer.
+ * One task's end of reliable, tagged messaging. Any thread may call it, and posting never waits for a peer.
  *
  * <p>A message fits a receive if their tags agree on every bit that is clear in the receive's ignore mask. The earliest receive
  * that fits gets it, and one peer's messages are matched in the order sent. A message that nothing fits is kept.

@@ -22,7 +22,7 @@ final class PingPongVerb {
 
               --provider NAME         %s (auto)
               --size BYTES            of each message, up to 1073741824 (64)
-              --warm-up MILLISECONDS  before the timing starts (1500)
+              --warm-up MILLISECONDS  at least, before the timing starts (1000)
               --time MILLISECONDS     about how long to time (200)
 
             one-way-us is half the mean round trip, in microseconds. Payloads are checked outside the timed loop.
@@ -39,7 +39,7 @@ final class PingPongVerb {
         arguments.operands(0);
         Provider provider = provider(arguments);
         int size = PortOptions.number(arguments, "--size", 0, MAX_SIZE).orElse(64);
-        int warmUp = PortOptions.number(arguments, "--warm-up", 0, MAX_MILLIS).orElse(1500);
+        int warmUp = PortOptions.number(arguments, "--warm-up", 0, MAX_MILLIS).orElse(1000);
         int timed = PortOptions.number(arguments, "--time", 1, MAX_MILLIS).orElse(200);
         var secret = Secret.random();
         try (var partner = new PingPongPartner(provider, size);

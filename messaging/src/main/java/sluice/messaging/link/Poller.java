@@ -14,6 +14,7 @@ import sluice.messaging.transport.Operation;
 /** Keeps the links that have pipes moving. Rings are looked at, a few sockets are simply read, and many are left to epoll. */
 final class Poller {
     private static final int MAX_SOCKETS_READ_BLINDLY = 2;
+    private static final int BUSY_ROUNDS_PER_CHECK = 16;
     private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long DRAIN_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long DRAIN_PAUSE_NANOS = 200_000;
@@ -25,6 +26,7 @@ final class Poller {
 
     private @Nullable Link[] byDescriptor = new Link[0];
     private int sockets;
+    private int busyRounds;
     private long checkedNanos = System.nanoTime();
 
     Poller() throws SystemError {
@@ -62,13 +64,8 @@ final class Poller {
             if (blindly || link.pipe().descriptor() < 0) moved |= link.read();
             moved |= link.push();
         }
-        long now = System.nanoTime();
-        if (now - checkedNanos > CHECK_NANOS) {
-            checkedNanos = now;
-            for (Link link : links) {
-                if (link.pipe().isDead()) link.lose(Broken.ended());
-            }
-        }
+        // Even the clock is too dear to read between a message and its reply.
+        if (!moved || ++busyRounds % BUSY_ROUNDS_PER_CHECK == 0) lookForTheDead();
         return moved;
     }
 
@@ -97,6 +94,15 @@ final class Poller {
             undrained.removeIf(link -> link.pipe().drain());
             if (undrained.isEmpty() || System.nanoTime() - since > DRAIN_NANOS) return;
             LockSupport.parkNanos(DRAIN_PAUSE_NANOS);
+        }
+    }
+
+    private void lookForTheDead() {
+        long now = System.nanoTime();
+        if (now - checkedNanos < CHECK_NANOS) return;
+        checkedNanos = now;
+        for (Link link : links) {
+            if (link.pipe().isDead()) link.lose(Broken.ended());
         }
     }
 

@@ -6,6 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import sluice.messaging.Messenger;
 
@@ -25,6 +27,9 @@ public final class PingPong {
 
     private static final long TIMED_BATCH_NANOS = 40_000_000;
 
+    private static final double MAX_COMPILING_SHARE = 0.02;
+    private static final int MAX_TRIES = 12;
+    private static final long CHANGED = -1;
     private static final int PAGE = 4096;
 
     private final Messenger messenger;
@@ -34,6 +39,9 @@ public final class PingPong {
     private final MemorySegment word;
     private long batches;
     private long batchTrips = 1;
+
+    /** By both JVMs, up to the end of the last batch. */
+    private long compiledMillis;
 
     public record Result(double oneWayMicros, long roundTrips) {}
 
@@ -46,13 +54,19 @@ public final class PingPong {
     }
 
     /**
-     * Warms up, then times round trips for about as long as asked, and gives the mean of them all.
+     * Warms up, then times round trips for about as long as asked, and gives the mean of them all. Large messages are so few that compiling goes on for seconds, so a stretch in which either JVM compiled still counts as warming up.
      *
      * @throws IOException if a payload arrived changed
      */
     public Result lead(Duration warmUp, Duration timed) throws IOException {
         leadFor(warmUp, WARM_BATCH_NANOS);
-        Result result = leadFor(timed, TIMED_BATCH_NANOS);
+        Result result;
+        long compiledBefore;
+        int tries = 0;
+        do {
+            compiledBefore = compiledMillis;
+            result = leadFor(timed, TIMED_BATCH_NANOS);
+        } while (++tries < MAX_TRIES && compiledMillis - compiledBefore > timed.toMillis() * MAX_COMPILING_SHARE);
         sendWord(ORDER, 0);
         return result;
     }
@@ -64,7 +78,7 @@ public final class PingPong {
             sendWord(ORDER, trips);
             for (long i = 0; i <= trips; i++) answer();
             receiveWord(VERDICT);
-            sendWord(VERDICT, isIntact(true) ? 1 : 0);
+            sendWord(VERDICT, isIntact(true) ? ownCompiledMillis() : CHANGED);
         }
     }
 
@@ -90,7 +104,10 @@ public final class PingPong {
         for (long i = 0; i < trips; i++) serve();
         long nanos = System.nanoTime() - start;
         sendWord(VERDICT, 0);
-        if (!isIntact(false) || receiveWord(VERDICT) == 0) throw new IOException("a payload arrived changed");
+        boolean intact = isIntact(false);
+        long verdict = receiveWord(VERDICT);
+        if (!intact || verdict == CHANGED) throw new IOException("a payload arrived changed");
+        compiledMillis = verdict + ownCompiledMillis();
         return nanos;
     }
 
@@ -119,6 +136,11 @@ public final class PingPong {
     /** Differs from the last batch's in every byte, and shows a block that has moved. */
     private byte expected(long index, boolean fromLeader) {
         return (byte) (((index * 0x9e3779b97f4a7c15L) >>> 56) + 2 * batches + (fromLeader ? 1 : 0));
+    }
+
+    private static long ownCompiledMillis() {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        return compiler == null ? 0 : compiler.getTotalCompilationTime();
     }
 
     private void sendWord(long tag, long value) {
