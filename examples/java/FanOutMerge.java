@@ -14,7 +14,7 @@ import sluice.client.SluiceClient;
 /**
  * Counts the primes up to 400,000 in four jobs, and adds their counts up in a fifth. With SLUICE as the distribution's folder:
  *
- * <pre>java -cp "$SLUICE/lib/*" examples/java/FanOutMerge.java</pre>
+ * <pre>java -cp "$SLUICE/share/java/*" examples/java/FanOutMerge.java</pre>
  */
 public class FanOutMerge {
     private static final int PARTS = 4;

@@ -35,7 +35,9 @@ final class EventStream {
                 ? ""
                 : uids.stream().map(String::valueOf).collect(Collectors.joining(",", "&user=", ""));
         var stream = new EventStream(
-                rest.stream("/events?type=job&after=" + after + users).content(), taker);
+                rest.stream("/events?type=job&after=" + after + users, () -> true)
+                        .content(),
+                taker);
         stream.reader.start();
         return stream;
     }

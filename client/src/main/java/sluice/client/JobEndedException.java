@@ -4,8 +4,7 @@ package sluice.client;
 public final class JobEndedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** How the job ended. */
-    private final Status status;
+    private final transient JobStatus status;
 
     JobEndedException(Status status) {
         super("Job " + status.id() + " has ended as " + status.state() + ".");

@@ -65,7 +65,7 @@ public final class JobGraph {
         /**
          * Adds a job.
          *
-         * @param key what this graph calls it; also its name, unless it has one
+         * @param key what this graph calls it; also its name, unless it was given one
          * @param spec the job
          * @param parents the keys of the jobs that must succeed before it starts
          * @return this

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class JobSpec {
     private static final String RUNS_ITS_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
 
+    /** The default for its name. */
+    final @Nullable String program;
+
     final String script;
     final List<String> arguments;
     final @Nullable String directory;
@@ -27,6 +30,7 @@ public final class JobSpec {
     final Map<String, Object> options;
 
     private JobSpec(Builder builder) {
+        program = builder.program;
         script = builder.script;
         arguments = builder.arguments;
         directory = builder.directory;
@@ -35,7 +39,7 @@ public final class JobSpec {
     }
 
     /**
-     * Begins a job that runs one program, and is named after it. No shell splits or expands the words.
+     * Begins a job that runs one program, and by default is named after it. No shell splits or expands the words.
      *
      * @param program a name on the job's PATH, or a path on the cluster
      * @param arguments its arguments
@@ -44,7 +48,7 @@ public final class JobSpec {
     public static Builder command(String program, String... arguments) {
         var words = new ArrayList<>(List.of(program));
         words.addAll(List.of(arguments));
-        return new Builder(RUNS_ITS_ARGUMENTS, words).name(program.substring(program.lastIndexOf('/') + 1));
+        return new Builder(program.substring(program.lastIndexOf('/') + 1), RUNS_ITS_ARGUMENTS, words);
     }
 
     /**
@@ -55,12 +59,12 @@ public final class JobSpec {
      * @return a builder
      */
     public static Builder script(String text, String... arguments) {
-        return new Builder(text.startsWith("#!") ? text : "#!/bin/sh\n" + text, List.of(arguments));
+        return new Builder(null, text.startsWith("#!") ? text : "#!/bin/sh\n" + text, List.of(arguments));
     }
 
     /** {@return a builder that begins with all of this job} */
     public Builder toBuilder() {
-        var builder = new Builder(script, arguments);
+        var builder = new Builder(program, script, arguments);
         builder.directory = directory;
         builder.environment.putAll(environment);
         builder.options.putAll(options);
@@ -75,13 +79,15 @@ public final class JobSpec {
 
     /** Gathers a job's settings. Of two for the same thing, the later counts. */
     public static final class Builder {
+        private final @Nullable String program;
         private final String script;
         private final List<String> arguments;
         private final Map<String, String> environment = new LinkedHashMap<>();
         private final Map<String, Object> options = new LinkedHashMap<>();
         private @Nullable String directory;
 
-        private Builder(String script, List<String> arguments) {
+        private Builder(@Nullable String program, String script, List<String> arguments) {
+            this.program = program;
             this.script = script;
             this.arguments = List.copyOf(arguments);
         }

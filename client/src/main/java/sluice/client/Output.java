@@ -68,7 +68,7 @@ final class Output extends InputStream {
     }
 
     private void connect() throws IOException {
-        Rest.Reply<InputStream> reply = rest.stream(path + "&follow=true&offset=" + offset);
+        Rest.Reply<InputStream> reply = rest.stream(path + "&follow=true&offset=" + offset, () -> !closed);
         body = reply.content();
         if (closed) close();
         checkAttempt((int) reply.headers().firstValueAsLong("Sluice-Restarts").orElse(0));

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +71,8 @@ final class Rest {
     }
 
     Json get(String path) {
-        return Json.parse(
-                send(path, HttpRequest.newBuilder(), Rest::text, timeout).content());
+        return Json.parse(send(path, HttpRequest.newBuilder(), Rest::text, timeout, () -> true)
+                .content());
     }
 
     String post(String path, Map<String, ?> body, String key, Duration patience) {
@@ -79,23 +80,29 @@ final class Rest {
                 .header("Content-Type", "application/json")
                 .header("Idempotency-Key", key)
                 .POST(body.isEmpty() ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(Json.write(body)));
-        return send(path, request, Rest::text, patience).content();
+        return send(path, request, Rest::text, patience, () -> true).content();
     }
 
-    /** Returns when the headers have come. */
-    Reply<InputStream> stream(String path) {
-        return send(path, HttpRequest.newBuilder(), BodySubscribers::ofInputStream, timeout);
+    /** Returns when the headers have come. It is not tried again once it is no longer {@code wanted}. */
+    Reply<InputStream> stream(String path, BooleanSupplier wanted) {
+        return send(path, HttpRequest.newBuilder(), BodySubscribers::ofInputStream, timeout, wanted);
     }
 
     private <T> Reply<T> send(
-            String path, HttpRequest.Builder request, Supplier<BodySubscriber<T>> reader, Duration patience) {
+            String path,
+            HttpRequest.Builder request,
+            Supplier<BodySubscriber<T>> reader,
+            Duration patience,
+            BooleanSupplier wanted) {
         long deadline = System.nanoTime() + patience.toNanos();
         var backoff = new Backoff();
         boolean renewed = false;
         Exception trouble = null;
         request.uri(URI.create(url + "/api/v1" + path));
         try {
-            for (; deadline - System.nanoTime() > 0; backoff.pause(deadline - System.nanoTime())) {
+            for (;
+                    wanted.getAsBoolean() && deadline - System.nanoTime() > 0;
+                    backoff.pause(deadline - System.nanoTime())) {
                 Endpoint used = endpoint;
                 request.setHeader("Authorization", "Bearer " + used.token());
                 try {

@@ -1,16 +1,12 @@
 package sluice.client;
 
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** A job's status, from an event or from a look. {@code code} is negative if there is no exit status. */
-record Status(String id, JobState state, boolean ended, int restarts, int code, int signal)
-        implements JobStatus, Serializable {
-    private static final int NO_EXIT = -1;
-
+/** A job's status, from an event or from a look. */
+record Status(String id, JobState state, boolean ended, int restarts, Optional<ExitStatus> exitStatus)
+        implements JobStatus {
     static Status of(String id, Json job) {
-        Optional<Json> exit = job.optionalObject("exit");
         boolean ended = job.flag("ended");
         JobState state = named(job.text("state"));
         // An attempt that failed and is followed by another must not be taken for the job's failure.
@@ -19,17 +15,14 @@ record Status(String id, JobState state, boolean ended, int restarts, int code, 
                 !ended && isEnding(state) ? JobState.REQUEUED : state,
                 ended,
                 job.number("restarts").intValue(),
-                exit.map(found -> found.number("code").intValue()).orElse(NO_EXIT),
-                exit.map(found -> found.number("signal").intValue()).orElse(0));
+                job.optionalObject("exit")
+                        .map(exit -> new ExitStatus(
+                                exit.number("code").intValue(),
+                                exit.number("signal").intValue())));
     }
 
     static Status running(String id) {
-        return new Status(id, JobState.RUNNING, false, 0, NO_EXIT, 0);
-    }
-
-    @Override
-    public Optional<ExitStatus> exitStatus() {
-        return code == NO_EXIT ? Optional.empty() : Optional.of(new ExitStatus(code, signal));
+        return new Status(id, JobState.RUNNING, false, 0, Optional.empty());
     }
 
     boolean hasReached(JobState wanted) {
@@ -37,7 +30,10 @@ record Status(String id, JobState state, boolean ended, int restarts, int code, 
     }
 
     boolean hasRun() {
-        return code != NO_EXIT || stage() == 2 || state == JobState.COMPLETING;
+        return exitStatus.isPresent()
+                || state == JobState.RUNNING
+                || state == JobState.SUSPENDED
+                || state == JobState.COMPLETING;
     }
 
     /** A look may be ahead of the events that follow it. */
@@ -72,7 +68,9 @@ record Status(String id, JobState state, boolean ended, int restarts, int code, 
 
     @Override
     public String toString() {
-        String exit = signal != 0 ? ", signal " + signal : code != NO_EXIT ? ", exit code " + code : "";
+        String exit = exitStatus
+                .map(how -> how.signal() != 0 ? ", signal " + how.signal() : ", exit code " + how.code())
+                .orElse("");
         return "job " + id + ": " + state + exit;
     }
 }

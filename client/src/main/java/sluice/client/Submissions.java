@@ -15,7 +15,7 @@ record Submissions(boolean local) {
     Map<String, Object> of(JobSpec spec) {
         var variables = new LinkedHashMap<>(inherited());
         variables.putAll(spec.environment);
-        return job(spec, variables, Map.of());
+        return job(spec, variables, spec.program == null ? Map.of() : Map.of("job-name", spec.program));
     }
 
     /** The variables that all inherit are sent once. */

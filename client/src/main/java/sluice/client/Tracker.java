@@ -78,9 +78,8 @@ final class Tracker {
         takeMail();
         if (stream != null && System.nanoTime() - heardNanos >= SILENCE_NANOS) hangUp();
         List<Waiter> inDoubt = waiters.someInDoubt();
-        if (!inDoubt.isEmpty()) {
-            look(inDoubt);
-        } else if (stream == null && !waiters.isEmpty()) {
+        if (!inDoubt.isEmpty()) look(inDoubt);
+        if (stream == null && !waiters.isEmpty()) {
             stream = EventStream.open(rest, position, owners, event -> inbox.add(() -> hear(event)));
             heardNanos = System.nanoTime();
         }
