@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 
 /** Waits for what another process does. The patience is long because it only matters to a test that fails. */
 public final class Await {
-    static final Duration PATIENCE = Duration.ofSeconds(150);
+    public static final Duration PATIENCE = Duration.ofSeconds(150);
 
     private static final Duration PAUSE = Duration.ofMillis(20);
 

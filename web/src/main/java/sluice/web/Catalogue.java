@@ -4,6 +4,7 @@ import java.util.List;
 import sluice.web.cluster.ClusterRoutes;
 import sluice.web.events.EventRoutes;
 import sluice.web.graphs.GraphRoutes;
+import sluice.web.dashboard.DashboardRoutes;
 import sluice.web.jobs.ControlRoutes;
 import sluice.web.jobs.QueryRoutes;
 import sluice.web.jobs.Submissions;
@@ -28,6 +29,7 @@ final class Catalogue {
                 new ControlRoutes(),
                 new SlurmRoutes(submissions, backend.host(), backend.clock()),
                 new MetricsRoutes(),
+                new DashboardRoutes(backend.clock()),
                 new OutputRoutes(backend.files()));
     }
 }

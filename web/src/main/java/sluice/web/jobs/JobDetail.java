@@ -43,14 +43,18 @@ record JobDetail(
             @Described("The most that any one task had resident.")
             long maxMemoryBytes,
 
+            @Described("The sum of the tasks' peaks; of a job, in its hungriest step, as seff has it.")
+            long totalMemoryBytes,
+
             long readBytes,
             long writtenBytes) {
-        static UsageJson of(Usage usage) {
+        static UsageJson of(Usage usage, long totalMemoryBytes) {
             return new UsageJson(
                     seconds(usage.totalCpu()),
                     seconds(usage.userCpu()),
                     seconds(usage.systemCpu()),
                     usage.residentBytes().max().value(),
+                    totalMemoryBytes,
                     usage.readBytes().total(),
                     usage.writtenBytes().total());
         }
@@ -82,26 +86,27 @@ record JobDetail(
                     HostList.foldSorted(step.nodes()),
                     step.tasks(),
                     JobJson.Exit.of(step.ending()),
-                    UsageJson.of(usage));
+                    UsageJson.of(usage, usage.residentBytes().total()));
         }
     }
 
-    static JobDetail of(Cluster cluster, JobView view, Instant now) {
+    static JobDetail of(Cluster cluster, JobView view, Instant now, TimeStyle times) {
         Job job = view.job();
         List<Step> steps = stepsOf(cluster, job);
         var shown = new ArrayList<StepJson>();
         Usage total = Usage.NONE;
+        long hungriestBytes = 0;
         for (Step step : steps) {
             Usage usage = usage(cluster, job, step);
             total = total.plus(usage);
+            hungriestBytes = Math.max(hungriestBytes, usage.residentBytes().total());
             if (shown.size() < MAX_STEPS) shown.add(StepJson.of(job, step, usage, now));
         }
-        var explainer =
-                new Explainer(cluster, now, TimeStyle.of(Map.of()), ArrayPart.maxListLength(Map.of()), _ -> List.of());
+        var explainer = new Explainer(cluster, now, times, ArrayPart.maxListLength(Map.of()), _ -> List.of());
         return new JobDetail(
                 JobJson.of(view, now),
                 explainer.explain(List.of(view)).getFirst().strip(),
-                UsageJson.of(total),
+                UsageJson.of(total, hungriestBytes),
                 shown,
                 steps.size());
     }

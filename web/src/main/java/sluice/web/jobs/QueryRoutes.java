@@ -3,6 +3,7 @@ package sluice.web.jobs;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.api.JobView;
@@ -13,6 +14,7 @@ import sluice.model.job.JobState;
 import sluice.model.query.HistoryFilter;
 import sluice.model.query.JobQuery;
 import sluice.model.text.Excerpt;
+import sluice.model.time.TimeStyle;
 import sluice.web.route.Call;
 import sluice.web.route.Described;
 import sluice.web.route.Problem;
@@ -54,12 +56,17 @@ public final class QueryRoutes implements RouteGroup {
                         .query("cursor", "The `next` of the page before.")
                         .replies(JobPage.class, this::page),
                 Route.get("/api/v1/jobs/{id}", "One job, with its steps and usage, and why it waits or failed")
+                        .query("zone", "For the times in `explanation`, as TZ takes it; by default the server's.")
                         .replies(
                                 JobDetail.class,
                                 call -> JobDetail.of(
                                         call.cluster(),
                                         Targets.record(call.cluster(), Targets.of(call)),
-                                        clock.instant())));
+                                        clock.instant(),
+                                        TimeStyle.of(call.query()
+                                                .text("zone")
+                                                .map(zone -> Map.of("TZ", zone))
+                                                .orElse(Map.of())))));
     }
 
     private JobPage page(Call call) {
