@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import sluice.app.Await;
 import sluice.app.web.Api;
 import sluice.app.web.TestSite;
+import sluice.model.fabric.Link;
 import tools.jackson.databind.JsonNode;
 
 /** What the pages are sent, on a cluster of 1,500 nodes whose jobs no test changes. */
@@ -93,6 +94,19 @@ class DashboardRoutesTest {
         assertEquals(List.of("1", "0"), each(get(ROOT, "nodes?q=A100").get("cards"), "jobCount"));
         assertEquals(List.of("n9", "n10"), each(get(ROOT, "nodes?q=n%5B9-10%5D").get("cards"), "name"));
         assertEquals(List.of("drained"), each(get(ROOT, "nodes?condition=out").get("cards"), "state"));
+    }
+
+    @Test
+    void aLargeFabricComesWithOnlyItsFaultyCablesAndThoseOfOneSwitch() {
+        SITE.cluster(TestSite.ROOT).execute("feed", new FatTree(6, 8).with("leaf2", "spine3", Link.State.DOWN).feed());
+        JsonNode whole = get(ROOT, "fabric");
+        assertEquals(384, whole.get("hosts").asInt());
+        assertEquals(List.of("DOWN"), each(whole.get("trunks"), "worst"));
+        JsonNode found = get(ROOT, "fabric?q=n384");
+        assertEquals("leaf48", found.get("switches").get(found.at("/chosen/index").asInt()).get("name").asString());
+        assertEquals(16, found.at("/chosen/links").size());
+        assertEquals(9, found.get("trunks").size());
+        assertEquals(403, BOB.get("dashboard/fabric").status());
     }
 
     @Test
