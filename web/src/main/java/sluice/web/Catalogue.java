@@ -2,9 +2,9 @@ package sluice.web;
 
 import java.util.List;
 import sluice.web.cluster.ClusterRoutes;
+import sluice.web.dashboard.DashboardRoutes;
 import sluice.web.events.EventRoutes;
 import sluice.web.graphs.GraphRoutes;
-import sluice.web.dashboard.DashboardRoutes;
 import sluice.web.jobs.ControlRoutes;
 import sluice.web.jobs.QueryRoutes;
 import sluice.web.jobs.Submissions;

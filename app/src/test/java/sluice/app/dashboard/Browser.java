@@ -24,12 +24,6 @@ import sluice.model.text.Text;
 
 /** A headless Chromium with a profile of its own. It is told where its programs are, so Selenium downloads nothing. */
 final class Browser implements AutoCloseable {
-    /** The page does the waiting, which costs far less than asking it again and again. */
-    private static final String AWAIT = """
-            const done = arguments[arguments.length - 1];
-            const holds = () => %s;
-            const timer = setInterval(() => holds() && done(clearInterval(timer)), 25);""";
-
     private final ChromeDriver driver;
 
     /** All that it writes goes into {@code folder}. */
@@ -86,24 +80,34 @@ final class Browser implements AutoCloseable {
                 Map.of("width", pixels, "height", 800, "deviceScaleFactor", 1, "mobile", false));
     }
 
-    /** Until a JavaScript expression, which may use {@code arguments}, is true. */
+    /** Until a JavaScript expression, which may use {@code arguments}, is true. The page does the waiting, which is cheapest. */
     void await(String condition, Object... arguments) {
         try {
-            driver.executeAsyncScript(AWAIT.formatted(condition), arguments);
+            driver.executeAsyncScript("""
+                    const done = arguments[arguments.length - 1];
+                    const holds = () => %s;
+                    const timer = setInterval(() => holds() && done(clearInterval(timer)), 25);""".formatted(condition), arguments);
         } catch (ScriptTimeoutException never) {
             throw new AssertionError(
-                    "never true: " + condition + " of " + List.of(arguments) + "\n" + text("body") + "\n" + complaints(),
+                    "never true: " + condition + " of " + List.of(arguments) + "\n" + text("body") + "\n"
+                            + complaints(),
                     never);
         }
     }
 
     void awaitText(String selector, String part) {
-        await("[...document.querySelectorAll(arguments[0])].some(each => each.textContent.includes(arguments[1]))", selector, part);
+        await(
+                "[...document.querySelectorAll(arguments[0])].some(each => each.textContent.includes(arguments[1]))",
+                selector,
+                part);
     }
 
     /** Until the elements' texts are these, in this order. */
     void awaitTexts(String selector, String... texts) {
-        await("[...document.querySelectorAll(arguments[0])].map(each => each.textContent).join('|') === arguments[1]", selector, String.join("|", texts));
+        await(
+                "[...document.querySelectorAll(arguments[0])].map(each => each.textContent).join('|') === arguments[1]",
+                selector,
+                String.join("|", texts));
     }
 
     String evaluate(String expression) {

@@ -98,12 +98,22 @@ class DashboardRoutesTest {
 
     @Test
     void aLargeFabricComesWithOnlyItsFaultyCablesAndThoseOfOneSwitch() {
-        SITE.cluster(TestSite.ROOT).execute("feed", new FatTree(6, 8).with("leaf2", "spine3", Link.State.DOWN).feed());
+        SITE.cluster(TestSite.ROOT)
+                .execute(
+                        "feed",
+                        new FatTree(6, 8)
+                                .with("leaf2", "spine3", Link.State.DOWN)
+                                .feed());
         JsonNode whole = get(ROOT, "fabric");
         assertEquals(384, whole.get("hosts").asInt());
         assertEquals(List.of("DOWN"), each(whole.get("trunks"), "worst"));
         JsonNode found = get(ROOT, "fabric?q=n384");
-        assertEquals("leaf48", found.get("switches").get(found.at("/chosen/index").asInt()).get("name").asString());
+        assertEquals(
+                "leaf48",
+                found.get("switches")
+                        .get(found.at("/chosen/index").asInt())
+                        .get("name")
+                        .asString());
         assertEquals(16, found.at("/chosen/links").size());
         assertEquals(9, found.get("trunks").size());
         assertEquals(403, BOB.get("dashboard/fabric").status());

@@ -31,7 +31,8 @@ final class FatTree {
     }
 
     FatTree with(String lowerSwitch, String farEnd, Link.State state) {
-        links.replaceAll(link -> link.near().name().equals(lowerSwitch) && link.far().name().equals(farEnd) ? link.in(state) : link);
+        links.replaceAll(link ->
+                link.near().name().equals(lowerSwitch) && link.far().name().equals(farEnd) ? link.in(state) : link);
         return this;
     }
 

@@ -42,9 +42,13 @@ public final class DashboardRoutes implements RouteGroup {
                         .query("period", Choices.describe(Period.class))
                         .query("resource", Choices.describe(Resource.class))
                         .replies(UsageReport.class, this::usage),
-Route.get(ROOT + "fabric", "For the dashboard: the InfiniBand fabric")
-.query("q", "The name of a switch, or of a host on it.")
-.replies(FabricMap.class, call -> FabricMap.of(call.cluster().fabric(), call.query().text("q").orElse(""))));
+                Route.get(ROOT + "fabric", "For the dashboard: the InfiniBand fabric")
+                        .query("q", "The name of a switch, or of a host on it.")
+                        .replies(
+                                FabricMap.class,
+                                call -> FabricMap.of(
+                                        call.cluster().fabric(),
+                                        call.query().text("q").orElse(""))));
     }
 
     private UsageReport usage(Call call) {

@@ -9,7 +9,7 @@ import { get } from '../shell/api.js';
 import { h } from '../shell/dom.js';
 import { link } from '../shell/route.js';
 
-const STATES = { UP: ['done', 'Up'], DEGRADED: ['waiting', 'Degraded'], DOWN: ['failed', 'Down'], CUT_OFF: ['stopped', 'Cut off'] };
+const STATES = { UP: ['done', 'Up'], DEGRADED: ['slow', 'Degraded'], DOWN: ['failed', 'Down'], CUT_OFF: ['stopped', 'Cut off'] };
 const STATE = { name: 'State', cell: cable => badge(...STATES[cable.state]) };
 const RATE = { name: 'Rate', class: 'wide-only', cell: cable => cable.rate };
 

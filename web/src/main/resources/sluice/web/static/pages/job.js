@@ -30,9 +30,11 @@ function jobView(detail, { id, filters }, cluster) {
   return [
     jobHeading(`Job ${it.displayId}`, it, stateBadge(it), own && jobActions('job', id, counts(it))),
     explanation(detail.explanation, cluster.now),
-    h('div.columns',
-      h('div.stack', log(it, id, filters, own), steps.length > 1 && stepList(steps, stepCount)),
-      h('div.stack', askedAndUsed(detail), card('Details', null, details(it)))),
+    it.started
+      ? h('div.columns',
+        h('div.stack', log(it, id, filters, own), steps.length > 1 && stepList(steps, stepCount)),
+        h('div.stack', askedAndUsed(detail), details(it)))
+      : h('div.columns', details(it), h('div.stack', askedAndUsed(detail))),
   ];
 }
 
@@ -45,7 +47,6 @@ function log(it, id, filters, own) {
   const remark = text => card('Log', null, h('p.legend.padded', text));
   if (!own) return remark('Only its owner and administrators can read it.');
   if (!it.stdout) return remark('The job is interactive: its output goes to the terminal that started it.');
-  if (!it.started) return remark(it.ended ? 'The job never started.' : 'It will appear here when the job starts.');
   const separate = it.stderr !== it.stdout;
   const stream = separate && filters.stream === 'stderr' ? 'stderr' : 'stdout';
   return card('Log', h('span.tools',
@@ -56,19 +57,22 @@ function log(it, id, filters, own) {
 
 function askedAndUsed({ job: it, usage }) {
   const asked = it.allocated ?? it.requested;
-  const measured = it.started && usage.totalMemoryBytes + usage.cpuSeconds > 0;
+  const measured = usage.totalMemoryBytes + usage.cpuSeconds > 0;
   const busyCpus = measured ? usage.cpuSeconds / Math.max(1, it.elapsedSeconds) : null;
   const rows = [
-    { name: 'Time', kind: 'time', asked: it.timeLimitSeconds, used: it.started && it.elapsedSeconds, format: span },
+    { name: 'Time', kind: 'time', asked: it.timeLimitSeconds, used: it.elapsedSeconds, format: span },
     { name: 'CPUs', kind: 'cpus', asked: asked.cpus, used: busyCpus, format: number, how: 'mean' },
     { name: 'Memory', kind: 'memory', asked: asked.memoryMiB, used: measured ? usage.totalMemoryBytes / MIB : null, format: memory, how: 'peak' },
     asked.gpus > 0 && { name: 'GPUs', asked: asked.gpus, format: number },
   ];
-  return card('Asked for and used', null, table('against', [
+  return card(it.started ? 'Asked for and used' : 'Asked for', null, table('against', [
     { name: 'Resource', cell: row => row.name },
-    { name: 'Asked', class: 'number', cell: row => (row.asked ? row.format(row.asked) : 'No limit') },
-    { name: 'Used', class: 'number', cell: row => (row.used == null ? h('span.muted', it.started ? 'Not measured' : '–') : [row.format(row.used), h('small', row.how)]) },
-    {
+    { name: 'Asked', class: 'number', cell: row => (row.asked ? row.format(row.asked) : 'Not set') },
+    it.started && {
+      name: 'Used', class: 'number',
+      cell: row => (row.used == null ? h('span.muted', 'Not measured') : [row.format(row.used), h('small', row.how)]),
+    },
+    it.started && {
       name: 'Share', class: 'share',
       cell: row => row.used != null && row.asked > 0 && [
         percent(row.used, row.asked),
@@ -80,7 +84,7 @@ function askedAndUsed({ job: it, usage }) {
 
 function details(it) {
   const time = value => value && fullMoment(value);
-  return facts([
+  return card('Details', null, facts([
     ['User', userLink(it.user)],
     ['Array', it.array && h('a', { href: link('jobs', {}, String(it.array.id)) }, `Task ${it.array.task} of array ${it.array.id}`)],
     ['Partition', it.partition],
@@ -98,12 +102,12 @@ function details(it) {
     ['Comment', it.comment],
     ['Directory', h('code', it.directory)],
     ['Output', it.stdout && h('code', it.stdout)],
-  ]);
+  ]));
 }
 
 function stepList(steps, count) {
   return card('Steps', count > MAX_STEPS && h('span.muted', `The first ${MAX_STEPS} of ${number(count)}`), table('steps', [
-    { name: 'Step', class: 'job', cell: step => [h('span.id', step.id), ' ', h('bdi', step.name)] },
+    { name: 'Step', class: 'job', cell: step => (step.id === 'batch' ? 'The script' : [h('span.id', step.id), ' ', h('bdi', step.name)]) },
     { name: 'State', cell: stateBadge },
     { name: 'Nodes', class: 'wide-only', cell: step => step.nodes },
     { name: 'Time', class: 'number', cell: step => span(step.elapsedSeconds) },

@@ -13,15 +13,17 @@ const MAX_HOSTS_NAMED = 700;
 export function fabricDrawing({ switches, trunks, allTrunks, chosen, hosts }) {
   const { boxes, named, height } = layOut(switches);
   const isChosen = index => index === chosen?.index;
+  const cables = h('g', { class: trunks.length > 100 && 'many' }, trunks.map(trunk => h('path.trunk', {
+    class: [trunk.worst, (isChosen(trunk.from) || isChosen(trunk.to)) && 'chosen'],
+    d: path(boxes[trunk.from], boxes[trunk.to]),
+  }, h('title', `${switches[trunk.from].name} – ${switches[trunk.to].name}: ${counted(trunk.cables, 'cable')}`))));
+  const devices = h('g', switches.map((chip, index) => h('g', { key: chip.name },
+    switchMark(chip, boxes[index], named, isChosen(index)),
+    hostMarks(chip.hosts, boxes[index], hosts <= MAX_HOSTS_NAMED))));
   return [
     h('div.fabric', h('svg', { viewBox: `0 0 ${WIDTH} ${height}`, role: 'group', 'aria-label': 'Switches by level' },
-      h('g', { class: trunks.length > 100 && 'many' }, trunks.map(trunk => h('path.trunk', {
-        class: [trunk.worst, (isChosen(trunk.from) || isChosen(trunk.to)) && 'chosen'],
-        d: path(boxes[trunk.from], boxes[trunk.to]),
-      }, h('title', `${switches[trunk.from].name} – ${switches[trunk.to].name}: ${counted(trunk.cables, 'cable')}`)))),
-      switches.map((chip, index) => h('g', { key: chip.name },
-        switchMark(chip, boxes[index], named, isChosen(index)),
-        hostMarks(chip.hosts, boxes[index], hosts <= MAX_HOSTS_NAMED))))),
+      // A few cables can be followed across the switches; many would hide them.
+      allTrunks ? [cables, devices] : [devices, cables])),
     h('p.legend.padded', 'The dots under a switch are its hosts. A dashed cable or a cross is down; a dotted cable or a ring is degraded. ',
       allTrunks ? 'Choose a switch to see its ports.' : 'Only faulty cables are drawn, and those of the switch that you choose.'),
   ];

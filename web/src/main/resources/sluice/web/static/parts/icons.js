@@ -10,6 +10,7 @@ const PATHS = {
   failed: 'M4 4l8 8M12 4l-8 8',
   stopped: `${RING}M3.7 12.3l8.6-8.6`,
   warning: 'M8 2l6.5 11.5h-13zM8 6.5v3M8 11.4v.1',
+  slow: 'M2 4.5l4.5 4.5 2.5-2.5 5 5M14 7.5v4h-4',
   idle: RING,
   leave: 'M6.5 2.5h-4v11h4M6.5 8H14M11 5l3 3-3 3',
   theme: `${RING}M8 2v12M10 2.5v11M12 3.5v9`,

@@ -15,7 +15,7 @@ const ACTIONS = [
   },
   {
     verb: 'Requeue', done: 'is requeued', dangerous: true, applies: ({ running, finished }) => running + finished > 0,
-    consequence: 'Whatever runs is stopped, and the script starts again from its beginning. Its output may be overwritten.',
+    consequence: 'Whatever runs or has finished starts again from the beginning of its script. Its output may be overwritten.',
   },
   {
     verb: 'Cancel', done: 'is cancelled', dangerous: true, applies: ({ running, waiting }) => running + waiting > 0,
