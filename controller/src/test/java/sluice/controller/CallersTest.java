@@ -28,6 +28,7 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.NodeConfig;
 import sluice.model.config.SlurmConf;
 import sluice.model.dependency.Dependency;
+import sluice.model.fabric.FabricView;
 import sluice.model.job.ExitStatus;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
@@ -93,6 +94,15 @@ class CallersTest {
         assertDenied(() -> execute(from("console", BOB), submission(ADA)));
         execute(from("console", ROOT), submission(ADA));
         assertEquals(ADA, jobSeenBy(from("login", BOB)).owner());
+    }
+
+    @Test
+    void onlyAnAdministratorFeedsTheFabricAndAnyoneSeesIt() {
+        var feed = new Command.FeedFabric(FabricView.EMPTY, false);
+        assertDenied(() -> execute(callers.local(ADA, "test"), feed));
+        assertDenied(() -> execute(from("n1", ROOT), feed));
+        execute(from("console", ROOT), feed);
+        assertEquals(Optional.of(FabricView.EMPTY), from("login", ADA).fabric());
     }
 
     @Test

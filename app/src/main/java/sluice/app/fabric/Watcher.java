@@ -59,14 +59,16 @@ public final class Watcher {
 
     private void run() {
         try {
-            for (FabricView told = null; ; ) {
+            FabricView told = null;
+            for (Duration before = Duration.ZERO; ; ) {
                 long began = System.nanoTime();
                 sweep();
                 Duration took = Duration.ofNanos(System.nanoTime() - began);
                 FabricView view = tracker.view();
                 Frames.write(System.out, view.equals(told) ? Optional.empty() : Optional.of(view));
                 told = view;
-                Thread.sleep(tracker.isInDoubt() ? PAUSE_TO_CONFIRM : pauseAfter(took));
+                Thread.sleep(tracker.isInDoubt() ? PAUSE_TO_CONFIRM : pauseAfter(took, before));
+                before = took;
             }
         } catch (InterruptedException | CancellationException | IOException _) {
             closeChannel();
@@ -92,8 +94,11 @@ public final class Watcher {
         channel = null;
     }
 
-    private static Duration pauseAfter(Duration sweep) {
-        return Duration.ofMillis(
-                Math.clamp(sweep.toMillis() * PAUSE_PER_SWEEP, SHORTEST_PAUSE.toMillis(), LONGEST_PAUSE.toMillis()));
+    /** One slow sweep, such as the first, does not make a fabric large. */
+    private static Duration pauseAfter(Duration sweep, Duration before) {
+        return Duration.ofMillis(Math.clamp(
+                Math.min(sweep.toMillis(), before.toMillis()) * PAUSE_PER_SWEEP,
+                SHORTEST_PAUSE.toMillis(),
+                LONGEST_PAUSE.toMillis()));
     }
 }

@@ -10,6 +10,7 @@ enum Target {
     CONF,
     HOSTS,
     SWF,
+    NET,
     PMI,
     CLIENT,
     STORE,
@@ -27,6 +28,7 @@ enum Target {
                 case CONF -> Texts.configuration(input);
                 case HOSTS -> Texts.hostList(input);
                 case SWF -> Texts.trace(input);
+                case NET -> Texts.fabric(input);
                 case PMI -> Ranks.speak(input);
                 case CLIENT -> ClientFrames.read(input);
                 case STORE -> Records.stored(input);

@@ -2,8 +2,18 @@ package sluice.app.fuzz;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import sluice.fabric.chart.TopologyText;
+import sluice.fabric.chart.Wiring;
+import sluice.fabric.graph.Fabric;
+import sluice.fabric.health.FaultReport;
+import sluice.fabric.health.Inspection;
+import sluice.fabric.names.Names;
+import sluice.fabric.netfile.NetFile;
+import sluice.model.config.Companions;
+import sluice.model.config.Finding;
 import sluice.model.config.SlurmConf;
 import sluice.model.hostlist.HostList;
 import sluice.model.refusal.Refused;
@@ -48,6 +58,19 @@ final class Texts {
             throw new AssertionError("What was folded is refused", refused);
         }
         HostList.foldSorted(names);
+    }
+
+    /** Whatever a saved fabric holds, the topology.conf that is printed for it must load. */
+    static void fabric(byte[] input) {
+        Fabric fabric = NetFile.parse(new String(input, StandardCharsets.UTF_8)).fabric();
+        var inspection = new Inspection(fabric, Names.UNMAPPED);
+        inspection.checkRates();
+        inspection.checkAgainst(fabric);
+        FaultReport.text(inspection.faults());
+        String conf = TopologyText.conf(Wiring.of(fabric, Names.UNMAPPED).chart());
+        List<Finding> findings = Companions.checkAlone("topology.conf", Text.encode(conf), _ -> new byte[0])
+                .orElseThrow();
+        if (findings.stream().anyMatch(finding -> finding.kind() == Finding.Kind.ERROR)) throw new AssertionError(conf);
     }
 
     static void trace(byte[] input) {

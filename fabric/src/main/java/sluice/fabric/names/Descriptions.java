@@ -8,8 +8,8 @@ import sluice.model.text.Text;
 
 /** What the text that a device gives about itself says of its name. Makers fill it in, and a host's system may overwrite it. */
 final class Descriptions {
-    /** Leaves room for a GUID within the 64 characters that Slurm allows a switch. */
-    private static final int MAX_LABEL_LENGTH = 47;
+    /** Leaves room for a GUID and "-hosts" within the 64 characters that Slurm allows a switch. */
+    private static final int MAX_LABEL_LENGTH = 40;
 
     private static final Pattern HOST = Pattern.compile("(?![\\d.]+$)[A-Za-z0-9][\\w.-]{0,254}");
     private static final Pattern ADAPTER = Pattern.compile(

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.fabric.chart.Wiring;
 import sluice.model.fabric.Link;
@@ -54,14 +55,13 @@ final class Absence {
 
     private void judge(List<Link> missing) {
         Set<String> inReach = possiblyInReach(missing);
-        long lost = missing.stream()
+        List<Link> ofHosts = Stream.concat(seen.links().stream(), missing.stream())
                 .filter(link -> link.kind() != Link.Kind.SWITCH && link.state().isAlive())
+                .toList();
+        long lost = ofHosts.stream()
                 .filter(link -> !inReach.contains(link.near().guid()))
                 .count();
-        boolean isolated = lost
-                > seen.links().stream()
-                        .filter(link -> link.kind() != Link.Kind.SWITCH)
-                        .count();
+        boolean isolated = 2 * lost > ofHosts.size();
         for (Link link : missing) {
             if (isDown(link)) judged.add(link.in(Link.State.DOWN));
             else if (!link.state().isAlive()) judged.add(link);
