@@ -125,6 +125,7 @@ final class Rest {
             throw SluiceException.interrupted(interrupted);
         }
         String cause = trouble instanceof SluiceException ? trouble.getMessage() : "Check that it is up.";
+        if (request.build().method().equals("POST")) cause += " The change may or may not have been made.";
         throw new SluiceException(
                 SluiceException.UNREACHABLE,
                 null,

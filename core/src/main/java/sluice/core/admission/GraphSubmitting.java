@@ -70,6 +70,7 @@ public final class GraphSubmitting {
         }
         return new Reply.GraphSubmitted(
                 jobs.stream().map(Job::id).toList(),
+                GraphJob.fingerprint(graph.jobs()),
                 warnings.stream().distinct().limit(MAX_WARNINGS).toList());
     }
 

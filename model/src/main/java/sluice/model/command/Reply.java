@@ -20,8 +20,8 @@ public sealed interface Reply {
         }
     }
 
-    /** The ids are in the order of the graph's jobs. */
-    record GraphSubmitted(List<JobId> ids, List<String> warnings) implements Reply {}
+    /** The ids are in the order of the graph's jobs, whose {@link GraphJob#fingerprint} it has. */
+    record GraphSubmitted(List<JobId> ids, int fingerprint, List<String> warnings) implements Reply {}
 
     /** {@code start} is when the running jobs' limits leave room for it. */
     record Forecast(JobId id, Instant start, Allocation allocation, List<String> warnings) implements Reply {}

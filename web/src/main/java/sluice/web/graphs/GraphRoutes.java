@@ -4,12 +4,9 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import sluice.api.Cluster;
 import sluice.model.command.GraphJob;
 import sluice.model.command.Reply;
-import sluice.model.job.JobId;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refusal;
 import sluice.model.refusal.Refused;
@@ -44,7 +41,7 @@ public final class GraphRoutes implements RouteGroup {
 
     private GraphSubmitted submit(Call call) throws IOException {
         GraphJson graph = call.body(GraphJson.class);
-        var draft = new GraphDraft(submissions, call.cluster(), graph);
+        var draft = new GraphDraft(submissions, SteadyConfig.of(call.cluster()), graph);
         List<GraphJob> jobs = draft.command().jobs();
         Reply.GraphSubmitted reply;
         try {
@@ -52,7 +49,7 @@ public final class GraphRoutes implements RouteGroup {
         } catch (Refused refused) {
             throw blame(graph, refused.refusal());
         }
-        if (call.isRepeatable()) checkSame(call.cluster(), jobs, reply.ids());
+        checkSame(jobs, reply);
         var ids = new LinkedHashMap<String, Integer>();
         for (int i = 0; i < jobs.size(); i++)
             ids.put(jobs.get(i).key(), reply.ids().get(i).value());
@@ -77,24 +74,13 @@ public final class GraphRoutes implements RouteGroup {
     }
 
     /** To answer another graph with the first one's ids would lose it in silence. */
-    private static void checkSame(Cluster cluster, List<GraphJob> asked, List<JobId> made) {
-        if (asked.size() == made.size() && sameJobs(cluster, asked, made)) return;
+    private static void checkSame(List<GraphJob> asked, Reply.GraphSubmitted made) {
+        if (asked.size() == made.ids().size() && GraphJob.fingerprint(asked) == made.fingerprint()) return;
         throw new Problem(
                 422,
                 "KEY_REUSED",
                 Call.IDEMPOTENCY_KEY,
-                "This key has made another graph, from job " + made.getFirst() + " on. Give each a key of its own.");
-    }
-
-    private static boolean sameJobs(Cluster cluster, List<GraphJob> asked, List<JobId> made) {
-        return IntStream.range(0, asked.size())
-                .allMatch(i -> cluster.job(made.get(i))
-                        .map(view -> asked.get(i).script().equals(view.job().script())
-                                && asked.get(i)
-                                        .component()
-                                        .spec()
-                                        .origin()
-                                        .equals(view.job().spec().origin()))
-                        .orElse(true));
+                "This key has made another graph, from job " + made.ids().getFirst()
+                        + " on. Give each a key of its own.");
     }
 }
