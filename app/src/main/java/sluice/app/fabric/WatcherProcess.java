@@ -32,7 +32,6 @@ final class WatcherProcess implements AutoCloseable {
                 "-XX:+DisplayVMOutputToStderr",
                 "-Xlog:disable",
                 "--enable-native-access=ALL-UNNAMED",
-                "-Djava.util.logging.SimpleFormatter.format=%5$s%n",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Watcher.class.getName()));

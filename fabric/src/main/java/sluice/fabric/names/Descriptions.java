@@ -13,7 +13,7 @@ final class Descriptions {
 
     private static final Pattern HOST = Pattern.compile("(?![\\d.]+$)[A-Za-z0-9][\\w.-]{0,254}");
     private static final Pattern ADAPTER = Pattern.compile(
-            "(?i)hca(-?\\d+)?|(mlx\\d_(bond_|ib)?|mthca|qib|ipath|hfi1_|ehca|ib)\\d+|ib(p\\d+s|P\\d+[ps]|[os])\\d\\w*");
+            "(?i)hca(-\\d+)?|(mlx\\d_(bond_|ib)?|mthca|qib|ipath|hfi1_|ehca|ib)\\d+|ib(p\\d+s|P\\d+[ps]|[os])\\d\\w*");
     private static final Pattern NO_HOST = Pattern.compile(
             "(?i)localhost\\d?|none|unknown|MT\\d{4,5}|(connectx|connect-?ib|bluefield|infinihost|infinipath).*"
                     + "|mellanox|nvidia|qlogic|voltaire|intel|cisco|topspin|silverstorm|infiniband");
@@ -29,8 +29,10 @@ final class Descriptions {
         List<String> words = Text.split(description.replace('\t', ' '), ' ');
         if (words.isEmpty() || !isHostName(words.getFirst())) return Optional.empty();
         String name = words.getFirst().split("\\.", 2)[0];
-        if (NO_HOST.matcher(name).matches() || ADAPTER.matcher(name).matches()) return Optional.empty();
-        boolean written = words.size() == 1 || words.stream().anyMatch(ADAPTER.asMatchPredicate());
+        if (NO_HOST.matcher(name).matches()) return Optional.empty();
+        boolean written = words.size() == 1
+                ? !ADAPTER.matcher(name).matches()
+                : words.stream().skip(1).anyMatch(ADAPTER.asMatchPredicate());
         return written ? Optional.of(name) : Optional.empty();
     }
 

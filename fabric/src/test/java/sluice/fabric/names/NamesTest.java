@@ -28,6 +28,12 @@ class NamesTest {
     }
 
     @Test
+    void aHostMayBeCalledMuchAsAnAdapterIs() {
+        assertEquals(Optional.of("ib01"), Descriptions.host("ib01 HCA-1"));
+        assertEquals(Optional.of("Hca1"), Descriptions.host("Hca1"));
+    }
+
+    @Test
     void aSwitchIsNamedAfterWhatItsAdministratorWrote() {
         assertEquals(Optional.of("ib-7"), Descriptions.switchLabel("MF0;ib-7:MQM8700/U1"));
         assertEquals(Optional.of("core-L01"), Descriptions.switchLabel("MF0;core:CS7500/L01/U1"));
