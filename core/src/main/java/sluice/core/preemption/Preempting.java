@@ -108,7 +108,8 @@ public final class Preempting implements Preemptor {
     private Instant vacate(Turn turn, Job job, Room room) {
         room.victims().forEach((id, mode) -> {
             Job victim = turn.cluster().job(id);
-            if (victim != null && victim.ending() == null && mode != Mode.SUSPEND)
+            // It may have been requeued just now, with another component of its heterogeneous job.
+            if (victim != null && victim.run() != null && victim.ending() == null && mode != Mode.SUSPEND)
                 Eviction.begin(turn, victim, job, mode, precedence.grace(victim));
         });
         return Stream.concat(room.victims().keySet().stream(), room.awaited().stream())

@@ -34,6 +34,13 @@ class SimulationTest {
         assertTrue(Simulation.run(41_663).count(Happening.PREEMPTIONS) < 50);
     }
 
+    /** In these, evicting one component of a heterogeneous job requeues the next victim. */
+    @Test
+    void aVictimThatHasAlreadyGoneIsPassedOver() {
+        for (long seed : new long[] {50_469, 65_524})
+            assertTrue(Simulation.run(seed).count(Happening.PREEMPTIONS) > 0);
+    }
+
     @Test
     void aSeedAlwaysGivesTheSameRun() {
         assertEquals(Simulation.run(7), Simulation.run(7));
