@@ -50,6 +50,7 @@ public final class Up {
             if (options.foreground()) return DaemonProcess.RUN_IN_FOREGROUND;
             int status = start(installed);
             if (status != 0 && !moved) before.rememberIn(home);
+            if (status == 0 && !moved) PromptExit.succeed(); // After a move, SQLite's driver has files to delete.
             return status;
         }
     }

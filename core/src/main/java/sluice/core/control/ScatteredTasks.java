@@ -27,7 +27,8 @@ final class ScatteredTasks {
         boolean worthIt = targets.size() >= MANY
                 && (action instanceof Action.Cancel
                         || action instanceof Action.PutOnHold
-                        || action instanceof Action.Release);
+                        || action instanceof Action.Release
+                        || action instanceof Action.Update);
         var groups = new ArrayList<Group>();
         var others = new ArrayList<Group>();
         Map<JobId, List<JobRef>> byArray = new LinkedHashMap<>();

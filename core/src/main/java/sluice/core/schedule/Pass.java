@@ -27,6 +27,9 @@ final class Pass {
     /** More starts wait for the next turn, which follows at once, so that requests are answered in between. */
     private static final int MAX_STARTS = 1_000;
 
+    /** Likewise of the work that leads to starts. That is no cause to rest, nor to skip ahead in the queue. */
+    private static final long MAX_STARTING_WORK = 60_000;
+
     /** What it costs to put a job to the plan at all, in the plan's units. */
     private static final int WORK_OF_A_TRY = 16;
 
@@ -42,6 +45,7 @@ final class Pass {
     private boolean outdated;
     private @Nullable Instant relents;
     private int starts;
+    private long startingWork;
     private long tryingWork;
     private long reservingWork;
     private long reservingLimit;
@@ -86,7 +90,7 @@ final class Pass {
         return relents;
     }
 
-    /** In the plan's units. */
+    /** In the plan's units, without what led to starts. */
     long work() {
         return tryingWork + reservingWork;
     }
@@ -108,17 +112,24 @@ final class Pass {
     /** The budget applies twice: to trying jobs, and to making reservations. */
     Progress run(Turn turn, long budget, boolean mayReserve) {
         starts = 0;
+        startingWork = 0;
         long limit = tryingWork + budget;
         reservingLimit = reservingWork + (mayReserve ? budget : 0);
         if (policy.reorders() && !overtakingDone && !overtake(turn)) return Progress.OUT_OF_STARTS;
         while (preemptor != null || plan.freeCpus() > 0) {
             Place place = candidates.peek();
             if (place == null) break;
-            if (starts >= MAX_STARTS) return Progress.OUT_OF_STARTS;
+            if (starts >= MAX_STARTS || startingWork >= MAX_STARTING_WORK) return Progress.OUT_OF_STARTS;
             if (tryingWork >= limit) return Progress.OUT_OF_WORK;
             long before = plan.work() - reservingWork;
+            long triedBefore = tryingWork;
+            int startsBefore = starts;
             boolean settled = consider(turn, place);
             tryingWork += 1 + plan.work() - reservingWork - before;
+            if (starts > startsBefore) {
+                startingWork += tryingWork - triedBefore;
+                tryingWork = triedBefore;
+            }
             if (!settled) return mayReserve ? Progress.RESERVING : Progress.OUT_OF_WORK;
         }
         return Progress.DONE;

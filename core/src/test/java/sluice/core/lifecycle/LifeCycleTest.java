@@ -146,4 +146,17 @@ class LifeCycleTest {
         assertEquals(JobState.PENDING, story.state(array + "_998"));
         assertEquals(3, story.records(array).size());
     }
+
+    @Test
+    void manyScatteredTasksAreUpdatedTogether() {
+        JobId array = story.submit(spec(Story.wholeNodes(3), 10), "1-1000", "");
+        String even = IntStream.range(1, 500).mapToObj(i -> array + "_" + 2 * i).collect(Collectors.joining(","));
+        var shorter = new Action.Update(
+                JobUpdateBuilder.builder().limit(new TimeLimit(5)).build());
+        assertEquals(List.of(), story.control(Story.ADA, even, shorter));
+        assertEquals(new TimeLimit(5), story.job(array + "_998").spec().timing().limit());
+        assertEquals(
+                new TimeLimit(10), story.job(array + "_999").spec().timing().limit());
+        assertEquals(3, story.records(array).size());
+    }
 }

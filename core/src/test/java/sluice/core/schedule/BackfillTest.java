@@ -17,6 +17,7 @@ import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
 import sluice.model.config.Partition;
 import sluice.model.config.Scheduling;
+import sluice.model.config.SlurmConf;
 import sluice.model.dependency.Dependency;
 import sluice.model.gres.Licence;
 import sluice.model.job.Job;
@@ -28,6 +29,7 @@ import sluice.model.job.Work;
 import sluice.model.query.Shortage;
 import sluice.model.resource.Resources;
 import sluice.model.size.Memory;
+import sluice.model.text.Text;
 import sluice.model.time.TimeLimit;
 
 class BackfillTest {
@@ -210,5 +212,25 @@ class BackfillTest {
         story.exit(last, 0);
         for (int round = 0; round < 100; round++) story.pass(Duration.ofMillis(20));
         assertEquals(story.job(1).limitFalls(), story.nextDue());
+    }
+
+    @Test
+    void roomThatFreesWhileALongQueueIsBeingTriedGoesToItsFrontAtOnce() {
+        var story = new Story(SlurmConf.parse("slurm.conf", Text.encode("""
+                NodeName=n[1-400] CPUs=40
+                NodeName=scrap[1-16] CPUs=1
+                PartitionName=main Nodes=ALL Default=YES
+                """), _ -> new byte[0])
+                .config()
+                .withScheduling(EASY));
+        JobId gate = story.submit(spec(wholeNodes(400).withCpusPerTask(2), 100));
+        Resources onEight = Resources.NONE.withMinNodes(8).withMaxNodes(8).withCpusPerTask(2);
+        for (int minutes = 1; minutes <= 5_000; minutes++) story.submit(spec(onEight, minutes));
+        story.control(Story.ADA, Integer.toString(gate.value() + 5_000), new Action.Cancel(false));
+        assertTrue(story.nextDue().isBefore(in(story, 1)), "one turn was enough, so this test shows nothing");
+        story.now = story.now.plusSeconds(1);
+        story.exit(gate, 0);
+        assertEquals(JobState.RUNNING, story.state(gate.value() + 1_000));
+        assertEquals(JobState.PENDING, story.state(gate.value() + 1_001));
     }
 }
