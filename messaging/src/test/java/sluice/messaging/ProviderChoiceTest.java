@@ -8,6 +8,7 @@ import static sluice.messaging.contract.Rig.B;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -59,6 +60,7 @@ class ProviderChoiceTest {
 
     @Test
     void closedEndpointsHoldNoSocketMappingOrThread() throws IOException {
+        held(); // The JDK opens a socket of its own on first use.
         long before = held();
         try (var second = new Rig(Options.defaults())) {
             second.roundTrip();
@@ -73,8 +75,11 @@ class ProviderChoiceTest {
         long count = 0;
         try (var descriptors = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
             for (Path descriptor : descriptors) {
-                if (Files.exists(descriptor)
-                        && !Files.readSymbolicLink(descriptor).toString().matches("/(?!memfd).*|pipe:.*")) count++;
+                try {
+                    if (Files.readSymbolicLink(descriptor).toString().matches("(socket|anon_inode|/memfd):.*")) count++;
+                } catch (NoSuchFileException _) {
+                    // One of the JVM's own, closed meanwhile.
+                }
             }
         }
         return count

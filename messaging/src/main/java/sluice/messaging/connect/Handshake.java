@@ -124,6 +124,10 @@ final class Handshake {
         say(new byte[] {(byte) verdict.name().charAt(0)});
     }
 
+    Socket socket() {
+        return socket;
+    }
+
     long peer() {
         return peer;
     }

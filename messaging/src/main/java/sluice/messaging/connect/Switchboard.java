@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 import sluice.messaging.Secret;
 import sluice.messaging.libc.Epoll;
@@ -25,7 +26,8 @@ public final class Switchboard implements AutoCloseable {
     private final Queue<Arrival> arrivals = new ConcurrentLinkedQueue<>();
     private final Epoll epoll;
     private final int bell;
-    private final Calls calls;
+    private final Dials dials;
+    private final Callers callers;
     private final Thread thread =
             Thread.ofPlatform().daemon().name("sluice-messaging").unstarted(this::run);
     private volatile boolean closing;
@@ -33,7 +35,9 @@ public final class Switchboard implements AutoCloseable {
     private Switchboard(long self, Secret secret, Epoll epoll, int bell) {
         this.epoll = epoll;
         this.bell = bell;
-        calls = new Calls(self, Handshake.keyedWith(secret), epoll, arrivals::add);
+        Mac mac = Handshake.keyedWith(secret);
+        dials = new Dials(self, mac, epoll, arrivals::add);
+        callers = new Callers(self, mac, epoll, dials);
     }
 
     /** The listeners stay the caller's, to close after this. */
@@ -44,7 +48,7 @@ public final class Switchboard implements AutoCloseable {
             bell = (int) Libc.EVENTFD.call(0, Socket.CLOSE_ON_EXEC);
             epoll.add(bell, Epoll.READABLE);
             var switchboard = new Switchboard(self, secret, epoll, bell);
-            for (Medium medium : media) switchboard.calls.listen(medium);
+            for (Medium medium : media) switchboard.callers.listen(medium);
             switchboard.thread.start();
             return switchboard;
         } catch (SystemError failure) {
@@ -56,7 +60,7 @@ public final class Switchboard implements AutoCloseable {
 
     /** Sees that there will be an arrival for the peer, if there has been none. A peer that is stopped is waited for. */
     public void dial(Routes peer, Medium medium) {
-        requests.add(() -> calls.dial(peer, medium));
+        requests.add(() -> dials.add(peer, medium));
         Libc.EVENTFD_WRITE.quick(bell, 1);
     }
 
@@ -77,7 +81,8 @@ public final class Switchboard implements AutoCloseable {
             }
         }
         if (interrupted) Thread.currentThread().interrupt();
-        calls.hangUpAll();
+        dials.hangUpAll();
+        callers.hangUpAll();
         for (Arrival arrival : arrivals) {
             if (arrival instanceof Arrival.Connected connected) connected.pipe().close();
         }
@@ -88,14 +93,17 @@ public final class Switchboard implements AutoCloseable {
     private void run() {
         MemorySegment rings = Arena.ofAuto().allocate(JAVA_LONG);
         while (!closing) {
-            int ready = epoll.await(calls.hasRetries() ? Calls.RETRY_MILLIS : -1);
+            int ready = epoll.await(dials.hasRetries() || callers.areWaiting() ? Dials.RETRY_MILLIS : -1);
             for (int i = 0; i < ready; i++) {
-                if (epoll.ready(i) == bell) Libc.EVENTFD_READ.quick(bell, rings.address(), 0, 0, 0, rings);
-                else calls.attend(epoll.ready(i));
+                int fd = epoll.ready(i);
+                if (fd == bell) Libc.EVENTFD_READ.quick(bell, rings.address(), 0, 0, 0, rings);
+                dials.attend(fd);
+                callers.attend(fd);
             }
             // Only now are sockets opened, so that no event above was meant for an earlier holder of its number.
             for (Runnable request; (request = requests.poll()) != null; ) request.run();
-            calls.openSockets();
+            callers.acceptWaiting();
+            dials.startDue();
         }
     }
 }

@@ -65,6 +65,15 @@ interface CancelContract extends Contract {
     }
 
     @Test
+    default void aSendCanBeCancelledWhileItsPeerIsBeingConnected() {
+        a().send(B, 1, rig().buffer(LARGE), 1);
+        a().cancel(1);
+        expectAlone(a(), 1, Status.CANCELLED);
+        rig().roundTrip();
+        assertFalse(b().unexpected().peek(ANY, 1, 0, new Completion()));
+    }
+
+    @Test
     default void aClaimWhoseMessageIsCancelledFails() {
         a().send(B, 1, rig().buffer(LARGE), 1);
         rig().until(() -> b().unexpected().claim(A, 1, 0, 2, new Completion()));

@@ -23,6 +23,7 @@ import sluice.messaging.Status;
 import sluice.messaging.connect.Arrival;
 import sluice.messaging.connect.Switchboard;
 import sluice.messaging.contract.Rig;
+import sluice.messaging.libc.Libc;
 import sluice.messaging.pipe.Frame;
 import sluice.messaging.pipe.Medium;
 import sluice.messaging.pipe.Pipe;
@@ -94,6 +95,17 @@ class FaultyPeerTest {
                 (1 + 4) * 25, rig.a.received().successes() + rig.a.received().errors());
         Rig.assertSameBytes(rig.buffer(100), memory.asSlice(0, 100));
         Rig.assertSameBytes(rig.buffer(100), memory.asSlice(200));
+    }
+
+    @Test
+    void noiseOnAConnectionLosesThatPeerAlone() throws IOException {
+        rig = new Rig(Options.defaults().provider(Provider.TCP));
+        MemorySegment noise = rig.pattern(1000, 1);
+        connect();
+        rig.a.receive(peer, 0, -1, rig.buffer(8), 1);
+        assertEquals(1000, Libc.SEND.call(pipe.descriptor(), noise.address(), noise.byteSize(), 0));
+        assertTrue(rig.expect(rig.a, 1, Status.PEER_LOST).detail().contains("an overlong frame"));
+        rig.roundTrip();
     }
 
     @Test
