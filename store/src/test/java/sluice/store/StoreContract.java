@@ -199,9 +199,13 @@ public abstract class StoreContract {
                 List.of("1_2 FAILED", "1_2 COMPLETED"),
                 read(HistoryFilter.ALL.withJobs(JobRef.parseList("1_2")).withEveryAttempt(true)));
         assertEquals(List.of("1_[5-9] PENDING"), read(HistoryFilter.ALL.withFrom(NOON.plusSeconds(6))));
-        HistoryFilter ended = HistoryFilter.ALL.withEndedOnly(true);
+        HistoryFilter ended = HistoryFilter.ALL.withEnded(HistoryFilter.Ended.ALL);
         assertEquals(List.of("1_1 COMPLETED", "1_2 COMPLETED", "1_[3-4] FAILED"), read(ended));
         assertEquals(List.of(), read(ended.withFrom(NOON.plusSeconds(6))));
+        assertEquals(
+                2, read(ended.withEnded(new HistoryFilter.Ended(Set.of(), 2))).size());
+        assertEquals(
+                List.of("1_[3-4] FAILED"), read(ended.withEnded(new HistoryFilter.Ended(Set.of(JobState.FAILED), 1))));
         assertEquals(
                 new Outcome(true, NOON, IndexSet.parse("1-2"), IndexSet.parse("3-4")),
                 store.journal().outcome(JobRef.parse("1")));

@@ -37,7 +37,7 @@ public final class ReasonText {
             case NODES_IN_MAINTENANCE -> "Its nodes are reserved for maintenance.";
             case NODES_RESERVED -> "Its nodes are reserved for others.";
             case BEGIN_TIME -> "It waits for its begin time.";
-            case ARRAY_TASK_LIMIT -> "Its array runs as many tasks at once as it may.";
+            case ARRAY_TASK_LIMIT -> "It waits for other tasks of its array.";
             case PARTITION_DOWN -> "Its partition is down.";
             case PARTITION_INACTIVE -> "Its partition is inactive.";
             case PARTITION_TIME_LIMIT -> "It asks for more time than its partition allows.";

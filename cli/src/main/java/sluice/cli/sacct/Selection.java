@@ -91,7 +91,7 @@ final class Selection {
                 window.to(),
                 settings.duplicates || settings.states.contains(JobState.REQUEUED),
                 settings.withSteps,
-                false);
+                null);
     }
 
     private boolean selects(JobView view) {

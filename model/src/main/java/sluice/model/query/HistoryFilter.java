@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sluice.model.job.JobRef;
+import sluice.model.job.JobState;
 
 /**
  * Which attempts accounting lists. An empty list or set selects all.
@@ -13,7 +14,7 @@ import sluice.model.job.JobRef;
  * @param from leave out what ended before this
  * @param to leave out what was submitted after this
  * @param everyAttempt also the attempts that a requeue ended
- * @param endedOnly leave out what waits or runs
+ * @param ended if given, leave out what waits or runs; it does not go with {@code jobs}
  */
 @RecordBuilder
 public record HistoryFilter(
@@ -24,8 +25,13 @@ public record HistoryFilter(
         @Nullable Instant to,
         boolean everyAttempt,
         boolean withSteps,
-        boolean endedOnly)
+        @Nullable Ended ended)
         implements HistoryFilterBuilder.With {
     public static final HistoryFilter ALL =
-            new HistoryFilter(List.of(), Set.of(), Set.of(), null, null, false, false, false);
+            new HistoryFilter(List.of(), Set.of(), Set.of(), null, null, false, false, null);
+
+    /** Attempts that ended in any of these states: the {@code last} so many to do so. */
+    public record Ended(Set<JobState> states, int last) {
+        public static final Ended ALL = new Ended(Set.of(), Integer.MAX_VALUE);
+    }
 }

@@ -57,6 +57,13 @@ final class JobSearch {
         return after == null ? this : where(descending ? "id < ?" : "id > ?", after.value());
     }
 
+    /** So many of those that ended last. */
+    JobSearch lastEnded(int rows) {
+        limit = " ORDER BY ended DESC LIMIT ?";
+        limitParameters = List.of(rows);
+        return this;
+    }
+
     JobSearch latestOnly() {
         return where(LATEST);
     }

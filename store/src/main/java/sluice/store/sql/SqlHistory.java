@@ -82,6 +82,11 @@ public final class SqlHistory implements History, AutoCloseable {
         }
         Supplier<JobSearch> whole =
                 () -> narrowed(new JobSearch(), filter, filter.names().isEmpty() ? "ended" : "+ended", "name");
+        HistoryFilter.Ended ended = filter.ended();
+        if (ended != null && ended.last() < Integer.MAX_VALUE) {
+            hand(using(database -> find(database, whole.get().lastEnded(ended.last()))), filter, reader);
+            return;
+        }
         List<Found> few = using(database -> find(database, whole.get().atMost(WINDOW)));
         if (few.size() < WINDOW) {
             hand(few, filter, reader);
@@ -208,8 +213,13 @@ public final class SqlHistory implements History, AutoCloseable {
                 .oneOf(name, filter.names().stream().map(Keys::of).toList());
         Instant from = filter.from();
         Instant to = filter.to();
-        if (filter.endedOnly()) search.where(ended + " >= ?", from == null ? 0 : Codec.micros(from));
-        else if (from != null) search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
+        HistoryFilter.Ended ending = filter.ended();
+        if (ending != null) {
+            search.where(ended + " >= ?", from == null ? 0 : Codec.micros(from))
+                    .oneOf("state", ending.states().stream().map(JobState::name).toList());
+        } else if (from != null) {
+            search.where("(" + ended + " IS NULL OR " + ended + " >= ?)", Codec.micros(from));
+        }
         if (to != null) search.where("submitted <= ?", Codec.micros(to));
         return filter.everyAttempt() ? search : search.latestOnly();
     }

@@ -3,35 +3,41 @@ package sluice.web.dashboard;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import sluice.api.Cluster;
 import sluice.api.JobView;
+import sluice.model.config.Access;
+import sluice.model.job.JobState;
 import sluice.model.query.HistoryFilter;
+import sluice.model.user.User;
 
-/** Finds the jobs that ended last. It looks ever further back, so that a busy cluster reads little of its history. */
+/** Finds the jobs that ended last. It reads ever more of them until enough pass the filter, and so usually few. */
 final class LatestEnded {
-    static final Duration HORIZON = Duration.ofDays(7);
-
-    private static final Duration FIRST_LOOK = Duration.ofSeconds(1);
-    private static final int WIDENING = 4;
+    private static final Duration HORIZON = Duration.ofDays(7);
+    private static final int MAX_SEARCHED = 100_000;
+    private static final int WIDENING = 16;
 
     private LatestEnded() {}
 
-    /** At most {@code wanted}, the latest first. */
-    static List<JobView> find(Cluster cluster, Instant now, JobFilter filter, Stage stage, int wanted) {
-        HistoryFilter ended = HistoryFilter.ALL.withEndedOnly(true);
-        if (!filter.user().isEmpty())
-            ended = ended.withUids(cluster.users()
-                    .user(filter.user())
-                    .map(user -> Set.of(user.uid()))
-                    .orElse(Set.of()));
-        for (Duration back = FIRST_LOOK; ; back = back.multipliedBy(WIDENING)) {
-            boolean furthest = back.compareTo(HORIZON) >= 0;
+    /** At most {@code wanted}, the latest first. No {@code states} means any. */
+    static List<JobView> find(Cluster cluster, Instant now, JobFilter filter, Set<JobState> states, int wanted) {
+        // Hidden jobs would otherwise use up the search, and make it look complete.
+        Optional<User> owner = Hidden.from(cluster, Access.Private.JOBS)
+                ? Optional.of(cluster.caller().user())
+                : Optional.of(filter.user()).filter(name -> !name.isEmpty()).flatMap(cluster.users()::user);
+        HistoryFilter recent = HistoryFilter.ALL
+                .withFrom(now.minus(HORIZON))
+                .withUids(owner.map(user -> Set.of(user.uid())).orElse(Set.of()));
+        for (int searched = Math.min(wanted, MAX_SEARCHED); ; searched = Math.min(searched * WIDENING, MAX_SEARCHED)) {
             var found = new Foremost<>(wanted, JobOrder.LAST_ENDED);
-            cluster.history(ended.withFrom(now.minus(furthest ? HORIZON : back)), record -> {
-                if (stage.has(record.view()) && filter.matches(record.view())) found.offer(record.view());
+            var read = new AtomicInteger();
+            cluster.history(recent.withEnded(new HistoryFilter.Ended(states, searched)), record -> {
+                read.incrementAndGet();
+                if (filter.matches(record.view())) found.offer(record.view());
             });
-            if (furthest || found.offered() >= wanted) return found.list();
+            if (found.offered() >= wanted || read.get() < searched || searched == MAX_SEARCHED) return found.list();
         }
     }
 }

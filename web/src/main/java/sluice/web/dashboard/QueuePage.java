@@ -3,6 +3,7 @@ package sluice.web.dashboard;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import sluice.api.Cluster;
 import sluice.api.JobView;
@@ -47,7 +48,8 @@ record QueuePage(
         List<JobView> first;
         Paging page;
         if (array.isEmpty() && (stage == Stage.FINISHED || stage == Stage.FAILED)) {
-            first = LatestEnded.find(cluster, now, filter, stage, offset + ROWS + 1);
+            first = LatestEnded.find(
+                    cluster, now, filter, stage == Stage.FAILED ? Stage.FAILURES : Set.of(), offset + ROWS + 1);
             page = new Paging(offset, ROWS, null, first.size() > offset + ROWS);
         } else {
             var foremost = Foremost.of(matching.stream().filter(stage::has), offset + ROWS, JobOrder.read(query, now));

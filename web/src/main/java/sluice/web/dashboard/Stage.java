@@ -18,8 +18,13 @@ enum Stage {
     FINISHED,
     FAILED;
 
-    private static final Set<JobState> NO_FAULT =
-            Set.of(JobState.COMPLETED, JobState.CANCELLED, JobState.PREEMPTED, JobState.REQUEUED);
+    static final Set<JobState> FAILURES = Set.of(
+            JobState.FAILED,
+            JobState.TIMEOUT,
+            JobState.OUT_OF_MEMORY,
+            JobState.NODE_FAIL,
+            JobState.BOOT_FAIL,
+            JobState.DEADLINE);
 
     boolean has(JobView view) {
         Job job = view.job();
@@ -30,7 +35,7 @@ enum Stage {
             case WAITING -> job.state() == JobState.PENDING;
             case HELD -> job.hold() != Hold.NONE;
             case FINISHED -> job.hasEnded();
-            case FAILED -> job.hasEnded() && !NO_FAULT.contains(job.state());
+            case FAILED -> FAILURES.contains(job.state());
         };
     }
 

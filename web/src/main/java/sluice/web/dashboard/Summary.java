@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ record Summary(
         return new Summary(
                 first(queue, Stage.RUNNING, now),
                 first(queue, Stage.WAITING, now),
-                LatestEnded.find(cluster, now, JobFilter.NONE, Stage.FINISHED, JOBS).stream()
+                LatestEnded.find(cluster, now, JobFilter.NONE, Set.of(), JOBS).stream()
                         .map(view -> JobJson.of(view, now))
                         .toList(),
                 reasons(queue),

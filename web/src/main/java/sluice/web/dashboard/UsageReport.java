@@ -109,8 +109,10 @@ record UsageReport(
                 ledgers.computeIfAbsent(job.owner().name(), _ -> new Ledger(edges, resource))
                         .add(job, run, now);
         };
-        HistoryFilter ended =
-                HistoryFilter.ALL.withEndedOnly(true).withEveryAttempt(true).withFrom(Instant.ofEpochSecond(edges[0]));
+        HistoryFilter ended = HistoryFilter.ALL
+                .withEnded(HistoryFilter.Ended.ALL)
+                .withEveryAttempt(true)
+                .withFrom(Instant.ofEpochSecond(edges[0]));
         cluster.history(ended, record -> {
             Job job = record.view().job();
             live.computeIfPresent(job.id(), (_, seen) -> seen.restarts() == job.restarts() ? null : seen);

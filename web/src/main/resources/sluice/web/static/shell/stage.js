@@ -63,8 +63,10 @@ async function load(mine) {
   showTrouble();
   main.ariaBusy = 'false';
   const leastMs = mine.failure ? LEAST_PAUSE_MS : (page.leastPauseMs ?? LEAST_PAUSE_MS);
-  const pauseMs = Math.max(leastMs, PAUSE_PER_COST * (performance.now() - began));
-  Object.assign(mine, { loading: false, restsUntil: performance.now() + pauseMs });
+  const costMs = performance.now() - began;
+  // One slow answer, such as a server's first, is no reason to fall behind.
+  const pauseMs = Math.max(leastMs, PAUSE_PER_COST * Math.min(costMs, mine.costMs ?? 0));
+  Object.assign(mine, { costMs, loading: false, restsUntil: performance.now() + pauseMs });
   loadIn(mine.outdated ? pauseMs : Math.max(pauseMs, LONGEST_PAUSE_MS));
 }
 
