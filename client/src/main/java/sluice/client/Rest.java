@@ -156,12 +156,15 @@ final class Rest {
         synchronized (this) {
             if (!expired.token().equals(endpoint.token())) return false;
             if (renewal == null || renewal.isDone())
-                renewal = CompletableFuture.supplyAsync(() -> endpoint = endpoints.get(), Threads.POOL);
+                renewal = CompletableFuture.supplyAsync(this::fetchEndpoint, Threads.POOL);
             shared = renewal;
         }
         try {
-            shared.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-            return true;
+            URI now = shared.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
+                    .url();
+            if (now.equals(url)) return true;
+            throw new SluiceException(
+                    SluiceException.BAD_REPLY, "The cluster has moved to " + now + ". Connect again.");
         } catch (ExecutionException failure) {
             throw new SluiceException(
                     SluiceException.UNREACHABLE,
@@ -169,6 +172,13 @@ final class Rest {
                     "Could not get a new token: " + failure.getCause(),
                     failure.getCause());
         }
+    }
+
+    /** If the cluster has moved, whoever has its old port must not be sent the new token. */
+    private Endpoint fetchEndpoint() {
+        Endpoint fresh = endpoints.get();
+        if (fresh.url().equals(url)) endpoint = fresh;
+        return fresh;
     }
 
     private void checkTrusted(IOException failure) {
