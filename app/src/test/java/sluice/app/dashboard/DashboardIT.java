@@ -176,6 +176,16 @@ class DashboardIT {
     }
 
     @Test
+    void aFloodOfOutputIsSkippedToItsEnd() {
+        String id = cluster.output("submit --wrap 'echo ready; until [ -e flood ]; do sleep 0.2; done; seq 1000000'");
+        browser.visit("jobs/" + id);
+        browser.awaitTexts("job-log pre", "ready\n");
+        cluster.output("touch flood");
+        browser.await("document.querySelector('job-log pre').textContent.endsWith('\\n1000000\\n')");
+        browser.awaitTexts("job-log .legend", "Only the last 128 KiB are shown.");
+    }
+
+    @Test
     void anArraysPageCountsItsTasksAndLeadsToEach() {
         String id = cluster.output("submit -a 1-6%1 --wrap 'echo task $SLURM_ARRAY_TASK_ID; "
                 + "case $SLURM_ARRAY_TASK_ID in 2) exit 1;; 3) sleep 600;; esac'");

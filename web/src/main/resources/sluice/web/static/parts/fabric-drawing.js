@@ -13,7 +13,7 @@ const MAX_HOSTS_NAMED = 700;
 export function fabricDrawing({ switches, trunks, allTrunks, chosen, hosts }) {
   const { boxes, named, height } = layOut(switches);
   const isChosen = index => index === chosen?.index;
-  const cables = h('g', { class: trunks.length > 100 && 'many' }, trunks.map(trunk => h('path.trunk', {
+  const cables = h('g', { class: trunks.length > 100 && 'many' }, trunks.toSorted(faultsLast).map(trunk => h('path.trunk', {
     class: [trunk.worst, (isChosen(trunk.from) || isChosen(trunk.to)) && 'chosen'],
     d: path(boxes[trunk.from], boxes[trunk.to]),
   }, h('title', `${switches[trunk.from].name} – ${switches[trunk.to].name}: ${counted(trunk.cables, 'cable')}`))));
@@ -27,6 +27,10 @@ export function fabricDrawing({ switches, trunks, allTrunks, chosen, hosts }) {
     h('p.legend.padded', 'The dots under a switch are its hosts. A dashed cable or a cross is down; a dotted cable or a ring is degraded. ',
       allTrunks ? 'Choose a switch to see its ports.' : 'Only faulty cables are drawn, and those of the switch that you choose.'),
   ];
+}
+
+function faultsLast(one, other) {
+  return (one.worst !== 'UP') - (other.worst !== 'UP');
 }
 
 function path(from, to) {

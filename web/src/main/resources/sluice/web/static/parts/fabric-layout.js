@@ -13,11 +13,13 @@ const MAX_BOX_WIDTH = 150;
 /** A box is { x, y, width, height, hostPitch, hostsPerRow }, with x and y at its middle. */
 export function layOut(switches) {
   const levels = [...Map.groupBy(switches.keys(), index => switches[index].level).values()].reverse();
-  const named = levels.every(level => level.length <= MAX_NAMED);
-  const { most, height, rowGap, hostPitch } = named ? NAMED : SMALL;
+  // A fabric without levels, such as a torus, is drawn as a square.
+  const side = levels.length === 1 && Math.ceil(Math.sqrt(switches.length));
+  const named = side ? side <= NAMED.most : levels.every(level => level.length <= MAX_NAMED);
+  const { most, height, rowGap, hostPitch } = { ...named ? NAMED : SMALL, ...side && { most: side, rowGap: LEVEL_GAP / 2 } };
   const boxes = [];
-  // Cables within the top level arch above it.
-  let top = MARGIN + (levels.length === 1 ? LEVEL_GAP / 2 : 0);
+  // Cables within a row arch above it.
+  let top = MARGIN + (side > 1 ? LEVEL_GAP / 2 : 0);
   for (const level of levels) {
     const perRow = Math.ceil(level.length / Math.ceil(level.length / most));
     const pitch = (WIDTH - 2 * MARGIN) / perRow;
