@@ -214,6 +214,28 @@ public abstract class StoreContract {
     }
 
     @Test
+    void eachAttemptOfManyNamedJobsComesWithItsOwnStepsInOrder() {
+        Job first = ended(waiting(1), 1);
+        Job second = ended(waiting(1).withRestarts(1), 0);
+        Job other = ended(waiting(900), 0);
+        store.journal()
+                .write(Stream.of(step(first, 0), step(second, 1), step(second, -1), step(second, -3), step(other, 2))
+                        .<Event>map(Event.StepChanged::new)
+                        .toList());
+        commit(first, second, other, ended(waiting(901), 0));
+        List<JobRef> named = IntStream.rangeClosed(1, 900)
+                .mapToObj(id -> JobRef.of(new JobId(id)))
+                .toList();
+        var found = new ArrayList<List<Step>>();
+        store.history().read(HistoryFilter.ALL.withJobs(named).withWithSteps(true), (_, steps) -> found.add(steps));
+        assertEquals(List.of(List.of(step(second, -1), step(second, 1)), List.of(step(other, 2))), found);
+    }
+
+    private static Step step(Job job, int id) {
+        return Step.starting(new StepKey(job.id(), job.restarts(), new StepId(id)), null, null, List.of(), NOON);
+    }
+
+    @Test
     void aSearchTooLongToHoldIsStillWholeAndInOrder() {
         List<JobId> ids = IntStream.rangeClosed(1, 5_100)
                 .mapToObj(i -> new JobId(2 * i + 1))

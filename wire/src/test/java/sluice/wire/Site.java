@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Function;
 import sluice.api.Cluster;
+import sluice.api.ClusterStopping;
 import sluice.model.command.Command;
 import sluice.model.command.Reply;
 import sluice.model.config.ClusterConfig;
@@ -61,6 +62,7 @@ final class Site implements ControllerSide, AutoCloseable {
     final InstantSource clock = () -> Instant.now().plus(skipped);
     Tuning tuning = Tuning.usual().withClock(clock);
     long epoch = 1;
+    volatile boolean deposed;
     Hub hub;
 
     private final Path folder;
@@ -208,6 +210,11 @@ final class Site implements ControllerSide, AutoCloseable {
     @Override
     public void disconnected(String member) {
         losses.add(member);
+    }
+
+    @Override
+    public void confirmLeading() {
+        if (deposed) throw new ClusterStopping();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package sluice.wire;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static sluice.wire.Checks.assertRefused;
 import static sluice.wire.Checks.await;
 
@@ -12,6 +13,7 @@ import sluice.model.node.Member;
 import sluice.model.refusal.Code;
 import sluice.wire.link.Connection;
 import sluice.wire.link.Endpoint;
+import sluice.wire.link.LinkLost;
 import sluice.wire.link.Pipe;
 import sluice.wire.link.Transport;
 import sluice.wire.protocol.Hello;
@@ -57,6 +59,24 @@ class StandbyTest extends OnASite {
         Uplink second = site.uplink("login", Member.Role.LOGIN);
         second.start();
         await(() -> second.leader().equals(Optional.of(site.hub.endpoint())));
+    }
+
+    @Test
+    void aDeposedLeaderNeitherAdmitsNorExpelsAMachineThatKnowsNoEpoch() {
+        site.join("member", "member", Member.Role.COMPUTE, site.token());
+        site.join("revoked", "revoked", Member.Role.COMPUTE, site.token());
+        site.revoke("revoked");
+        site.deposed = true;
+        for (String machine : List.of("member", "revoked")) {
+            try (Transport transport = site.tuning.transport(Network.DEFAULTS);
+                    Connection connection = transport.dial(
+                            site.hub.endpoint(),
+                            Identity.ofMember(site.folder(machine), site.clock).trustingController());
+                    Pipe pipe = connection.open()) {
+                pipe.send(Messages.HELLO, new Hello.Return());
+                assertThrows(LinkLost.class, () -> pipe.awaitAnswer(Messages.WELCOME, Messages.MAX_SMALL_BYTES));
+            }
+        }
     }
 
     @Test

@@ -63,11 +63,13 @@ public final class Backup {
         Path draft;
         try {
             draft = Files.createTempFile(folder, ".sluice-backup-", "");
-        } catch (IOException failure) {
+        } catch (IOException _) {
             throw new Refused(
                     Code.BAD_VALUE,
-                    "Cannot write in " + folder + ": " + failure.getClass().getSimpleName() + ".",
-                    "Choose a folder that you may write.");
+                    Files.isDirectory(folder)
+                            ? "Cannot write in " + folder + "."
+                            : "There is no folder " + folder + ".",
+                    "Choose one that you may write, on a disk with room.");
         }
         try {
             try (Whole copy = SqliteCopies.writeBackup(draft)) {

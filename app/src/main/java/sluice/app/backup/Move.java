@@ -47,7 +47,7 @@ public final class Move {
     }
 
     private boolean intoPostgres(Server server) throws IOException {
-        server.prepare();
+        server.create();
         Census census = file.census().filter(Census::hasContent).orElse(null);
         if (census == null) return false;
         try (Whole found = PostgresCopies.read(server)) {
@@ -74,7 +74,7 @@ public final class Move {
     }
 
     private boolean intoSqlite(Server server) throws IOException {
-        try (Whole source = PostgresCopies.vacate(server)) {
+        try (Whole source = PostgresCopies.vacate(server, home.id())) {
             Census census = Census.of(source);
             checkSpoolIsHere(census);
             try (Whole target = file.draft()) {

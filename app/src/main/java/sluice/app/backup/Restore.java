@@ -26,6 +26,7 @@ import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.step.Step;
 import sluice.model.text.Digits;
+import sluice.store.DamagedStore;
 import sluice.store.StoreException;
 import sluice.store.postgres.PostgresCopies;
 import sluice.store.postgres.Server;
@@ -86,15 +87,12 @@ public final class Restore {
             Files.copy(in, copy);
             return SqliteCopies.readBackup(copy);
         } catch (StoreException unusable) {
-            throw new Refused(
-                    Code.STORE_FAILED,
-                    String.valueOf(unusable.getMessage()).replace(copy.toString(), file.toString()),
-                    "Nothing was changed.");
+            throw refuseBackup(causeOf(unusable).replace(copy.toString(), file.toString()));
         }
     }
 
     private void restore(Whole backup, StoreChoice choice) throws IOException {
-        Census census = Census.of(backup);
+        Census census = censusOf(backup);
         Backup.Origin origin = backup.note(Backup.NOTE, Backup.Origin.class).orElseThrow();
         Server server = choice.server().orElse(null);
         int nextId;
@@ -108,9 +106,10 @@ public final class Restore {
             Belongings.of(backup).unpack(home);
             homeDatabase.install().ifPresent(Restore::sayKept);
         } else {
+            int lastOfOwnFile = lastIdOfOwnFile();
             try (Whole target = PostgresCopies.rewrite(server)) {
                 Census old = Census.of(target);
-                nextId = nextJobId(census, old.live().lastJobId());
+                nextId = nextJobId(census, Math.max(lastOfOwnFile, old.live().lastJobId()));
                 if (old.hasContent()) {
                     requireForce(target.name() + " already holds a cluster (" + old + ").");
                     Path kept = homeDatabase.asideName(".backup");
@@ -119,6 +118,15 @@ public final class Restore {
                 }
                 fill(target, backup, nextId);
                 target.commit(changes(census, origin, true));
+            } catch (DamagedStore damaged) {
+                requireForce(damaged.damage());
+                nextId = nextJobId(census, lastOfOwnFile);
+                String aside = "sluice_replaced_" + System.currentTimeMillis();
+                try (Whole target = PostgresCopies.replace(server, aside)) {
+                    fill(target, backup, nextId);
+                    target.commit(changes(census, origin, true));
+                }
+                System.out.println("What was there before is kept as the schema " + aside + ".");
             }
             homeDatabase.setAside().ifPresent(Restore::sayKept);
         }
@@ -130,14 +138,30 @@ public final class Restore {
                 nextId);
     }
 
+    private Census censusOf(Whole backup) {
+        try {
+            return Census.of(backup);
+        } catch (DamagedStore damaged) {
+            throw refuseBackup(file + " cannot be used. " + damaged.damage());
+        }
+    }
+
+    private static Refused refuseBackup(String cause) {
+        return new Refused(Code.STORE_FAILED, cause, "Nothing was changed. Try another backup.");
+    }
+
+    private static String causeOf(StoreException failure) {
+        return failure instanceof DamagedStore damaged ? damaged.damage() : String.valueOf(failure.getMessage());
+    }
+
     private int lastIdOfOwnFile() {
         try {
             Census old = homeDatabase.census().filter(Census::hasContent).orElse(null);
             if (old == null) return 0;
             requireForce(home.database() + " already holds a cluster (" + old + ").");
             return old.live().lastJobId();
-        } catch (StoreException damaged) {
-            requireForce(String.valueOf(damaged.getMessage()));
+        } catch (StoreException unusable) {
+            requireForce(causeOf(unusable));
             return 0;
         }
     }

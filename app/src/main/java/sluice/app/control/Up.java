@@ -82,9 +82,9 @@ public final class Up {
         noteTrouble(daemon);
         if (!daemon.build().equals(build.id())) noteDifference("build");
         if (role instanceof Role.Joined) return;
-        if (!options.store(home).equals(StoreChoice.of(home))) noteDifference("store");
         if (!daemon.state().configDigest().equals(wantedConfigDigest())) noteDifference("configuration");
-        if (daemon.shared() != shared || !daemon.state().role().equals(role.format())) noteDifference("role");
+        if (!options.store(home).equals(StoreChoice.of(home))) noteDifference("store");
+        else if (daemon.shared() != shared || !daemon.state().role().equals(role.format())) noteDifference("role");
     }
 
     private static void noteTrouble(DaemonFacts daemon) {

@@ -41,7 +41,7 @@ public final class Port implements AutoCloseable {
 
     /** Returns the port's number, which the system chooses if 0 was asked for. */
     int open(Controller controller, Callers callers) {
-        hub.serve(new Side(controller, callers, () -> true), agent::knows);
+        hub.serve(new Side(controller, callers, () -> true, () -> true), agent::knows);
         return hub.endpoint().port();
     }
 
@@ -50,11 +50,22 @@ public final class Port implements AutoCloseable {
         hub.close();
     }
 
-    /** {@code leads} is false once another controller may have taken over. */
-    public record Side(Controller controller, Callers callers, BooleanSupplier leads) implements ControllerSide {
+    /**
+     * The controller as the hub sees it.
+     *
+     * @param leads false once another controller may have taken over, by this machine's clock
+     * @param confirmed the same, by asking the store
+     */
+    public record Side(Controller controller, Callers callers, BooleanSupplier leads, BooleanSupplier confirmed)
+            implements ControllerSide {
         @Override
         public void checkLeading() {
             if (!leads.getAsBoolean()) throw new ClusterStopping();
+        }
+
+        @Override
+        public void confirmLeading() {
+            if (!confirmed.getAsBoolean()) throw new ClusterStopping();
         }
 
         @Override

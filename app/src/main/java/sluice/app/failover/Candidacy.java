@@ -125,7 +125,8 @@ final class Candidacy implements AutoCloseable {
         if (term != null || closed || System.nanoTime() - restUntilNanos < 0) return;
         long askedNanos = System.nanoTime();
         if (leadership.take()) {
-            var next = new Term(setting, leadership.epoch());
+            var tenure = new Tenure(askedNanos, Leadership.TERM, () -> LockSupport.unpark(thread));
+            var next = new Term(setting, leadership.epoch(), tenure);
             next.confirm(askedNanos, addresses());
             next.begin(first && others(setting).noneMatch(Leadership.Peer::alive), this::freePort);
             term = next;

@@ -20,7 +20,6 @@ import sluice.model.config.SlurmConf;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.store.StoreException;
-import sluice.store.postgres.Leadership;
 import sluice.store.postgres.PostgresStore;
 import sluice.wire.Hub;
 import sluice.wire.link.Endpoint;
@@ -32,17 +31,18 @@ final class Term implements AutoCloseable {
 
     private final Setting setting;
     private final long epoch;
+    private final Tenure tenure;
     private final PostgresStore store;
     private final Hub hub;
     private final CompletableFuture<Controller> serving = new CompletableFuture<>();
     private volatile @Nullable Controller controller;
     private volatile @Nullable StoredConfiguration stored;
     private volatile @Nullable Configuration inForce;
-    private volatile long sureUntilNanos;
 
-    Term(Setting setting, long epoch) {
+    Term(Setting setting, long epoch, Tenure tenure) {
         this.setting = setting;
         this.epoch = epoch;
+        this.tenure = tenure;
         // Callers then ask again, as they do when a controller stops.
         store = new PostgresStore(setting.server(), epoch, _ -> new ClusterStopping());
         hub = new Hub(setting.port(), new NoAgent());
@@ -67,7 +67,7 @@ final class Term implements AutoCloseable {
 
     /** The lease was taken or renewed by a request that was sent at this moment. */
     void confirm(long askedNanos, List<Endpoint> controllers) {
-        sureUntilNanos = askedNanos + Leadership.TERM.toNanos();
+        tenure.renewed(askedNanos);
         hub.announce(controllers);
     }
 
@@ -112,7 +112,7 @@ final class Term implements AutoCloseable {
     /** Finishes the batch that is under way. */
     @Override
     public void close() {
-        sureUntilNanos = System.nanoTime();
+        tenure.end();
         serving.handle((_, _) -> true).join();
         Controller loaded = controller;
         try (store;
@@ -140,7 +140,7 @@ final class Term implements AutoCloseable {
                 loaded.callers(setting.terms().ownerUid(), setting.terms().shared());
         loaded.start();
         freePort.run();
-        hub.serve(new Port.Side(loaded, callers, () -> sureUntilNanos - System.nanoTime() > 0), (_, _) -> false);
+        hub.serve(new Port.Side(loaded, callers, tenure::seemsToHold, tenure::awaitRenewal), (_, _) -> false);
         return loaded;
     }
 

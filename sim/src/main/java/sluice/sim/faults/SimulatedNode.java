@@ -113,7 +113,7 @@ final class SimulatedNode {
         return was;
     }
 
-    /** The fence is not stored, so only its own lease keeps a deposed leader from the next agent. */
+    /** The fence is not stored. A deposed leader admits no new connection, so it cannot reach the next agent. */
     void killAgent() {
         agent = null;
         fence = new EpochFence();

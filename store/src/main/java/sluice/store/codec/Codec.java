@@ -9,7 +9,7 @@ import sluice.model.command.Reply;
 import sluice.model.feed.Bulletin;
 import sluice.model.job.Job;
 import sluice.model.step.Step;
-import sluice.store.StoreException;
+import sluice.store.DamagedStore;
 
 /**
  * A stored value is its {@link Format}, and then a CRC-32C of that. The names of components, cases and constants are
@@ -34,7 +34,7 @@ public final class Codec {
         try {
             return type.cast(format.read(Input.ofSealed(bytes, repeats)));
         } catch (RuntimeException damaged) {
-            throw new StoreException(
+            throw new DamagedStore(
                     "A stored " + type.getSimpleName() + " is damaged: " + damaged.getMessage() + ".", damaged);
         }
     }

@@ -20,9 +20,6 @@ public final class Leadership implements AutoCloseable {
     /** How long a lease lasts unless it is renewed, and a controller counts as alive unless it attends. */
     public static final Duration TERM = Duration.ofSeconds(4);
 
-    /** Holds the lease for ever once the cluster has left this database. */
-    static final String MOVED = "moved";
-
     /** The latest so many are listed. */
     private static final int MAX_CONTROLLERS = 16;
 
@@ -55,14 +52,10 @@ public final class Leadership implements AutoCloseable {
         this.server = server;
         this.self = self;
         this.term = term;
-        if (ask(db -> db.number("SELECT count(*) FROM lease WHERE holder = ?", MOVED)) > 0) {
-            close();
-            throw new StoreException(
-                    "The cluster has been moved out of " + server.url() + ". To use that database anew, run"
-                            + " DROP SCHEMA sluice CASCADE in it, or `sluice restore --force`.",
-                    null);
-        }
-        epoch = ask(db -> db.number("SELECT coalesce(max(epoch), 0) FROM lease WHERE holder = ?", self.id()));
+        epoch = ask(db -> {
+            refuseIfVacated(db, "");
+            return db.number("SELECT coalesce(max(epoch), 0) FROM lease WHERE holder = ?", self.id());
+        });
     }
 
     /** Says that this controller is alive. */
@@ -123,6 +116,17 @@ public final class Leadership implements AutoCloseable {
         Database open = database;
         database = null;
         if (open != null) open.close();
+    }
+
+    /** The home that has moved the cluster out holds the lease for ever. Only {@code exceptBy} is let through. */
+    static void refuseIfVacated(Database database, String exceptBy) {
+        if (database.number("SELECT count(*) FROM lease WHERE expires = 'infinity' AND holder <> ?", exceptBy) == 0)
+            return;
+        throw new StoreException(
+                "The cluster has been moved out of " + database.name()
+                        + ", and its standbys' homes can be deleted. To use"
+                        + " that database anew, run DROP SCHEMA sluice CASCADE in it, or `sluice restore FILE --force`.",
+                null);
     }
 
     static void requireNoController(Database database) {

@@ -67,10 +67,8 @@ public final class Password {
             if (PosixFilePermissions.toString(Files.getPosixFilePermissions(file))
                     .endsWith("---")) return Files.readAllLines(file);
         } catch (IOException unreadable) {
-            throw new StoreException(
-                    "Cannot read the password file " + file + ": "
-                            + unreadable.getClass().getSimpleName() + ".",
-                    unreadable);
+            String why = Files.notExists(file) ? "it does not exist" : "it is not a text file that this user may read";
+            throw new StoreException("Cannot read the password file " + file + ": " + why + ". " + WAYS, unreadable);
         }
         throw new StoreException("The password file " + file + " is open to other users. Run chmod 600 on it.", null);
     }

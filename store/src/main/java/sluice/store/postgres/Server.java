@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import sluice.store.DamagedStore;
 import sluice.store.StoreException;
 import sluice.store.sql.Database;
 
@@ -52,10 +54,21 @@ public final class Server {
         return url;
     }
 
-    /** Makes or migrates the tables, and returns what is unsafe about the server. */
+    /** Makes the tables if the database has none. Only a home that is new to it may: to any other, its jobs are lost. */
+    public void create() {
+        try (Database database = connect(Purpose.UPKEEP)) {
+            Tables.lock(database);
+            Tables.createIfAbsent(database);
+            database.update("COMMIT");
+        }
+    }
+
+    /** Checks and migrates the tables, and returns what is unsafe about the server. */
     public List<String> prepare() {
         try (Database database = connect(Purpose.UPKEEP)) {
+            Tables.lock(database);
             Tables.bringUpToDate(database);
+            database.update("COMMIT");
             return database.query(
                     "SELECT name FROM pg_settings WHERE name IN ('fsync', 'full_page_writes') AND setting = 'off'",
                     row -> "PostgreSQL runs with " + row.getString(1) + " = off, so a power cut there can lose jobs.");
@@ -98,6 +111,9 @@ public final class Server {
     }
 
     private record Remote(String name, UnaryOperator<RuntimeException> onOutage) implements Database.Driver {
+        /** A missing table or column, and corrupt data or indexes. */
+        private static final Set<String> DAMAGE = Set.of("42P01", "42703", "XX001", "XX002");
+
         @Override
         public boolean isRemote() {
             return true;
@@ -111,8 +127,13 @@ public final class Server {
                     .findFirst()
                     .orElse("")
                     .replaceAll("\\.$", "");
+            if (DAMAGE.contains(state)) return new DamagedStore(name + " is damaged: " + said + ".", cause);
             String remedy = switch (state) {
-                case "28P01", "08004" -> " " + Password.WAYS;
+                case "28P01" -> " " + Password.WAYS;
+                case "08004" ->
+                    said.contains("password") ? " " + Password.WAYS : " Check the URL, and the server's settings.";
+                case "28000" -> " Check that the user exists, and that the server's pg_hba.conf lets it in from here.";
+                case "53100" -> " Free some space on the server's disk.";
                 case "3D000" -> " Make it with createdb, with that user as its owner.";
                 case "42501" -> " That user must own the database, or its schema sluice.";
                 default -> "";

@@ -91,7 +91,7 @@ final class JobSearch {
                 Stream.concat(parameters.stream(), limitParameters.stream()).toArray());
     }
 
-    private static String places(int count) {
+    static String places(int count) {
         return "(" + String.join(", ", Collections.nCopies(count, "?")) + ")";
     }
 }

@@ -3,7 +3,10 @@ package sluice.store.sql;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import sluice.model.text.Text;
 import sluice.store.StoreException;
 
@@ -11,7 +14,18 @@ import sluice.store.StoreException;
 public final class Schema {
     public static final int VERSION = 1;
 
+    private static final Pattern TABLE = Pattern.compile("CREATE TABLE (\\w+)");
+
     private Schema() {}
+
+    /** Those of this build's format. */
+    public static List<String> tables() {
+        return IntStream.rangeClosed(1, VERSION)
+                .boxed()
+                .flatMap(version -> TABLE.matcher(step(version)).results())
+                .map(found -> found.group(1))
+                .toList();
+    }
 
     public static String step(long version) {
         try (InputStream sql = Objects.requireNonNull(Schema.class.getResourceAsStream(version + ".sql"))) {

@@ -3,6 +3,7 @@ package sluice.store.sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +17,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.blob.Blob;
@@ -46,6 +48,10 @@ public final class SqlHistory implements History, AutoCloseable {
     /** A search that finds this many is made for so many ids at a time, so that a slow reader holds few keys. */
     private static final int WINDOW = 5_000;
 
+    private static final String JOBS = "SELECT id, restarts, record FROM job WHERE id IN %s";
+    private static final String STEPS = "SELECT job, restarts, record FROM step WHERE job IN %s AND step >= "
+            + StepId.BATCH.value() + " ORDER BY job, restarts, step";
+
     private final Engine engine;
     private final Semaphore permits = new Semaphore(MAX_CONNECTIONS);
     private final Queue<Database> idle = new ConcurrentLinkedQueue<>();
@@ -66,7 +72,13 @@ public final class SqlHistory implements History, AutoCloseable {
                 .thenComparingInt(Found::task)
                 .thenComparingInt(Found::id)
                 .thenComparingInt(Found::restarts);
+
+        Attempt attempt() {
+            return new Attempt(id, restarts);
+        }
     }
+
+    private record Attempt(int id, int restarts) {}
 
     private record Row(Job job, List<Step> steps) {}
 
@@ -112,9 +124,7 @@ public final class SqlHistory implements History, AutoCloseable {
         Map<JobId, List<JobRef>> refs = filter.jobs().stream().collect(Collectors.groupingBy(JobRef::id));
         for (int start = 0; start < found.size(); start += PAGE_SIZE) {
             List<Found> page = found.subList(start, Math.min(found.size(), start + PAGE_SIZE));
-            for (Row row : inTransaction(database -> page.stream()
-                    .flatMap(each -> Stream.ofNullable(fetch(database, each, filter.withSteps())))
-                    .toList())) {
+            for (Row row : inTransaction(database -> fetch(database, page, filter.withSteps()))) {
                 Job job = row.job();
                 boolean wanted = refs.isEmpty()
                         || Stream.of(job.id(), job.family())
@@ -202,8 +212,14 @@ public final class SqlHistory implements History, AutoCloseable {
 
     private static List<Found> byJobs(Database database, HistoryFilter filter) {
         var found = new TreeSet<>(Found.ORDER);
-        for (JobRef ref : filter.jobs())
-            found.addAll(find(database, narrowed(new JobSearch().matching(ref), filter, "+ended", "name")));
+        // A search for several would read all the tasks of an array of which only a few are named.
+        Stream<List<JobRef>> alone =
+                filter.jobs().stream().filter(ref -> ref.tasks() != null).map(List::of);
+        Stream<List<JobRef>> together =
+                filter.jobs().stream().filter(ref -> ref.tasks() == null).gather(Gatherers.windowFixed(PAGE_SIZE));
+        Stream.concat(alone, together)
+                .forEach(refs -> found.addAll(
+                        find(database, narrowed(new JobSearch().matchingAny(refs), filter, "+ended", "name"))));
         return List.copyOf(found);
     }
 
@@ -238,21 +254,34 @@ public final class SqlHistory implements History, AutoCloseable {
         return found.stream().sorted(Found.ORDER).toList();
     }
 
-    /** Null if it has been purged since the search. */
-    private static @Nullable Row fetch(Database database, Found found, boolean withSteps) {
-        if (found.folded() != null) return new Row(found.folded(), List.of());
-        List<Job> stored = database.records(
-                "SELECT record FROM job WHERE id = ? AND restarts = ?", Job.class, found.id(), found.restarts());
-        if (stored.isEmpty()) return null;
-        Job job = stored.getFirst();
-        if (!withSteps || job.run() == null) return new Row(job, List.of());
-        List<Step> steps = database.records(
-                "SELECT record FROM step WHERE job = ? AND restarts = ? AND step >= ? ORDER BY step",
-                Step.class,
-                found.id(),
-                found.restarts(),
-                StepId.BATCH.value());
-        return new Row(job, steps);
+    /** With two statements, since each may be a round trip. It leaves out what has been purged since the search. */
+    private static List<Row> fetch(Database database, List<Found> page, boolean withSteps) {
+        Map<Attempt, List<Job>> jobs = records(database, JOBS, page, Job.class);
+        Map<Attempt, List<Step>> steps = withSteps ? records(database, STEPS, page, Step.class) : Map.of();
+        var rows = new ArrayList<Row>();
+        for (Found found : page) {
+            if (found.folded() != null) rows.add(new Row(found.folded(), List.of()));
+            for (Job job : jobs.getOrDefault(found.attempt(), List.of()))
+                rows.add(new Row(job, job.run() == null ? List.of() : steps.getOrDefault(found.attempt(), List.of())));
+        }
+        return rows;
+    }
+
+    /** Those of the attempts that were not read during the search. */
+    private static <T> Map<Attempt, List<T>> records(
+            Database database, String select, List<Found> page, Class<T> type) {
+        var records = new HashMap<Attempt, List<T>>();
+        for (Found found : page) if (found.folded() == null) records.put(found.attempt(), new ArrayList<>());
+        if (records.isEmpty()) return records;
+        Object[] ids = records.keySet().stream().map(Attempt::id).distinct().toArray();
+        database.query(
+                select.formatted(JobSearch.places(ids.length)),
+                row -> {
+                    List<T> wanted = records.get(new Attempt(row.getInt(1), row.getInt(2)));
+                    return wanted != null && wanted.add(Codec.decode(row.getBytes(3), type));
+                },
+                ids);
+        return records;
     }
 
     private <T> Optional<T> first(String sql, Class<T> type, Object... parameters) {

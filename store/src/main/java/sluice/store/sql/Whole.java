@@ -5,8 +5,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sluice.model.event.Event;
 import sluice.model.event.SavedState;
@@ -15,8 +13,6 @@ import sluice.model.event.SavedState;
 public final class Whole implements AutoCloseable {
     /** A row may hold a script of 4 MiB. */
     private static final int ROWS_A_FETCH = 100;
-
-    private static final Pattern TABLE = Pattern.compile("CREATE TABLE (\\w+)");
 
     private final Database database;
     private final SqlJournal journal;
@@ -63,7 +59,7 @@ public final class Whole implements AutoCloseable {
 
     /** Both have this build's format, so their columns are in the same order. */
     public void replaceWith(Whole source) {
-        for (String table : tables()) {
+        for (String table : Schema.tables()) {
             database.update("DELETE FROM " + table);
             source.forEachRow(table, row -> {
                 @Nullable Object[] values = valuesOf(row);
@@ -106,14 +102,6 @@ public final class Whole implements AutoCloseable {
             values[i] = value == null && !row.wasNull() ? new byte[0] : value;
         }
         return values;
-    }
-
-    private static List<String> tables() {
-        return IntStream.rangeClosed(1, Schema.VERSION)
-                .boxed()
-                .flatMap(version -> TABLE.matcher(Schema.step(version)).results())
-                .map(found -> found.group(1))
-                .toList();
     }
 
     private static final class AlreadyBegun implements Engine {

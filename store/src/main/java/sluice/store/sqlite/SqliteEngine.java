@@ -8,6 +8,7 @@ import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
+import sluice.store.DamagedStore;
 import sluice.store.StoreException;
 import sluice.store.sql.Database;
 import sluice.store.sql.Engine;
@@ -87,7 +88,9 @@ record SqliteEngine(Path file) implements Engine, Database.Driver {
     }
 
     StoreException damaged(String how, @Nullable SQLException cause) {
-        return new StoreException(
-                file + " is damaged: " + how + ". Move its folder away, then start afresh or restore a backup.", cause);
+        return new DamagedStore(
+                file + " is damaged: " + how + ".",
+                "Move its folder away, then start afresh or restore a backup.",
+                cause);
     }
 }

@@ -19,6 +19,7 @@ import sluice.model.event.SavedState;
 import sluice.model.job.Hold;
 import sluice.model.job.JobRef;
 import sluice.model.job.Phase;
+import sluice.store.DamagedStore;
 import sluice.store.Store;
 import sluice.store.StoreContract;
 import sluice.store.StoreException;
@@ -42,6 +43,7 @@ class PostgresStoreTest extends StoreContract {
     /** Under a lease that has run out at once, as that of a paused leader has. */
     @Override
     protected Store open() {
+        server.create();
         server.prepare();
         return lead(candidate("first", Duration.ZERO));
     }
@@ -136,11 +138,58 @@ class PostgresStoreTest extends StoreContract {
         alive.attend();
         assertFails("in use by the controller at alive", this::rewrite);
         alive.withdraw();
-        try (Whole whole = PostgresCopies.vacate(server)) {
+        try (Whole whole = PostgresCopies.vacate(server, "home")) {
             whole.commit(List.of());
         }
         assertFalse(alive.take());
         assertFails("moved out", () -> candidate("late", Duration.ZERO));
+        assertFails("moved out", this::read);
+        assertFails("moved out", () -> PostgresCopies.vacate(server, "another home"));
+        PostgresCopies.vacate(server, "home").close();
+    }
+
+    private void run(String sql) {
+        try (Database database = server.connect(Server.Purpose.UPKEEP)) {
+            database.script(sql);
+        }
+    }
+
+    @Test
+    void aDatabaseThatHasLostItsSchemaIsNotTakenForAnEmptyCluster() {
+        run("DROP SCHEMA sluice CASCADE");
+        assertFails("holds no cluster", this::read);
+        assertFails("holds no cluster", () -> PostgresCopies.vacate(server, "home"));
+        assertFails("holds no cluster", server::prepare);
+    }
+
+    @Test
+    void aDamagedSchemaIsRefusedAndCanBeSetAside() {
+        for (String damage : List.of(
+                "UPDATE job SET record = record || 'x'",
+                "ALTER TABLE step DROP COLUMN live",
+                "DROP TABLE request",
+                "DROP TABLE controller",
+                "DROP TABLE format",
+                "DELETE FROM format",
+                "DELETE FROM lease")) {
+            try (Whole whole = rewrite()) {
+                whole.commit(List.of(new Event.JobChanged(waiting(1))));
+            }
+            run(damage);
+            assertThrows(
+                    DamagedStore.class,
+                    () -> {
+                        try (Whole whole = read()) {
+                            whole.live();
+                        }
+                    },
+                    damage);
+            try (Whole whole = PostgresCopies.replace(server, "kept")) {
+                assertEquals(SavedState.EMPTY, whole.live());
+                whole.commit(List.of());
+            }
+            run("SELECT FROM kept.job; DROP SCHEMA kept CASCADE");
+        }
     }
 
     @Test
@@ -150,7 +199,7 @@ class PostgresStoreTest extends StoreContract {
         try (Database database = server.connect(Server.Purpose.UPKEEP)) {
             database.update("UPDATE format SET version = version + 1");
             assertFails("newer Sluice", server::prepare);
-            database.update("DROP TABLE format");
+            database.update("DROP TABLE format, lease");
             assertFails("did not make", server::prepare);
         }
     }

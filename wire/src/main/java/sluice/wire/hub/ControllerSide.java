@@ -34,6 +34,12 @@ public interface ControllerSide {
     /** Throws {@link ClusterStopping} if another controller may have taken over. */
     default void checkLeading() {}
 
+    /**
+     * The same, by the store's word and not by a clock: it returns only if this one led at some moment after the call. A
+     * member that has restarted has forgotten which epochs it obeyed, and so relies on this.
+     */
+    default void confirmLeading() {}
+
     /** For a user of a machine that has one of the cluster's controllers, and is trusted as this one is. */
     default Cluster sessionOfFellow(User user, String invocationId) {
         throw new Refused(Code.ACCESS_DENIED, "This controller shares its store with no other.", "");

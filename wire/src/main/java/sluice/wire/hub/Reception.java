@@ -46,9 +46,11 @@ public final class Reception {
     }
 
     public void receive(Pipe pipe) {
-        controller.checkLeading();
         X509Certificate shown = pipe.connection().peerCertificate();
-        switch (pipe.receive(Messages.HELLO, Messages.MAX_SMALL_BYTES)) {
+        Hello hello = pipe.receive(Messages.HELLO, Messages.MAX_SMALL_BYTES);
+        // Before a refusal too: a machine that is told that it is no member kills its jobs.
+        controller.confirmLeading();
+        switch (hello) {
             case Hello.Join(Token token) -> join(pipe, token, shown);
             case Hello.Return _ -> admit(pipe, shown);
             case Hello.Fellow fellow -> admit(pipe, shown, fellow);
