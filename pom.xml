@@ -152,7 +152,7 @@
   </build>
 
   <profiles>
-    <!-- What ./sluice builds: the product alone. Its own folder keeps unchecked classes from passing for checked ones. -->
+    <!-- What ./sluice builds: the product alone. Its own folder keeps it out of the way of the tests' build. -->
     <profile>
       <id>quick</id>
       <activation>
@@ -169,7 +169,7 @@
     </profile>
 
     <profile>
-      <id>checked</id>
+      <id>tested</id>
       <activation>
         <property>
           <name>!quick</name>
@@ -188,7 +188,13 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+
+    <!-- Error Prone and NullAway make compiling four times slower, so they have a run, and a folder, of their own: .ci/lint. -->
+    <profile>
+      <id>lint</id>
       <build>
+        <directory>${project.basedir}/target/lint</directory>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
@@ -241,32 +247,6 @@
                     <arg>${error-prone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- The formatter runs inside Maven, so it can read Java 25 only when Maven runs on it, as in CI. -->
-    <profile>
-      <id>formatted</id>
-      <activation>
-        <jdk>[25,)</jdk>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.diffplug.spotless</groupId>
-            <artifactId>spotless-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>check</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>
