@@ -18,6 +18,7 @@ import sluice.messaging.Options;
 import sluice.messaging.Provider;
 import sluice.messaging.Secret;
 import sluice.messaging.measure.PingPong;
+import sluice.messaging.measure.Processors;
 
 /** The second process of a ping-pong: a JVM with this one's flags. It gets the secret on its input, and ends when its peer does. */
 final class PingPongPartner implements AutoCloseable {
@@ -38,10 +39,12 @@ final class PingPongPartner implements AutoCloseable {
         var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         String secret = input.readLine();
         String leader = input.readLine();
-        if (secret == null || leader == null) return;
+        String leadersProcessor = input.readLine();
+        if (secret == null || leader == null || leadersProcessor == null) return;
         try (var endpoint = open(Secret.decode(secret), Provider.valueOf(arguments[0]));
                 var arena = Arena.ofConfined()) {
             int peer = endpoint.peers().insert(Address.parse(leader));
+            Processors.avoid(Integer.parseInt(leadersProcessor));
             System.out.println(endpoint.address());
             new PingPong(endpoint.messenger(), peer, Integer.parseInt(arguments[1]), arena).follow();
         } catch (MessagingException _) {
@@ -53,9 +56,11 @@ final class PingPongPartner implements AutoCloseable {
         return Endpoint.open(secret, Options.defaults().provider(provider).host(InetAddress.getLoopbackAddress()));
     }
 
-    /** Returns the partner's address. */
+    /** Returns the partner's address. From now on this thread and the partner's keep to different processors. */
     Address meet(Secret secret, Address leader) throws IOException {
-        process.outputWriter().append(secret.encode() + "\n" + leader + "\n").close();
+        process.outputWriter()
+                .append(secret.encode() + "\n" + leader + "\n" + Processors.stay() + "\n")
+                .close();
         // The JVM writes its own warnings there too.
         return process.inputReader()
                 .lines()
