@@ -34,7 +34,7 @@ class FabricFeedIT {
             [2] "n4"[1]
             [3] "top"[2]
 
-            Switch 2 "top"
+            Switch 3 "top"
             [1] "left"[3]
             [2] "right"[3]
             """;
@@ -62,21 +62,20 @@ class FabricFeedIT {
                     echo 0x4000 n4 >hosts
                     ibsim-run sluice up --config "$TESTBED" --fabric --fabric-hosts hosts
                     eventually prints 3 sh -c 'scontrol show topology | wc -l'""");
-            assertEquals("""
-                    SwitchName=left Nodes=n[1,3]
-                    SwitchName=right Nodes=n[2,4]
-                    SwitchName=top Switches=left,right
-                    errors   right[1] - n2[1]: SymbolErrorCounter=7
-                    top.right.n2
-                    top.right.n4""", cluster.output("""
-                    ibsim-run sluice fabric topology --hosts hosts | grep -v '^#'
-                    ibsim-run sluice fabric links | grep '^errors.*Symbol'
-                    srun -N2 -x n1 printenv SLURM_TOPOLOGY_ADDR | sort"""));
-
-            cluster.output("""
-                    scontrol update NodeName=n3 State=DRAIN Reason=fan
-                    printf 'Unlink "%s"\\n' n3 n4 >console""");
             watcherOf(cluster).destroyForcibly();
+            assertEquals(
+                    "top.right.n2\ntop.right.n4", cluster.output("srun -N2 -x n1 printenv SLURM_TOPOLOGY_ADDR | sort"));
+
+            // The verbs are tried while the watcher is awaited.
+            assertEquals("""
+                    down     left[2]: no link
+                    down     right[2]: no link
+                    errors   right[1] - n2[1]: SymbolErrorCounter=7
+                    empty    top[3]: no link, and no sign of an earlier one""", cluster.output("""
+                    scontrol update NodeName=n3 State=DRAIN Reason=fan
+                    printf '%s\\n' 'Unlink "n3"' 'Unlink "n4"' 'Dump "unlinked"' >console
+                    eventually grep -q unlinked ibsim.log
+                    ibsim-run sluice fabric links | grep -E '^(down|empty|errors.*Symbol)'"""));
             awaitReasons(cluster, "n3 fan\nn4 InfiniBand link down: right port 2");
 
             ProcessHandle watcher = watcherOf(cluster);
@@ -84,9 +83,14 @@ class FabricFeedIT {
             Await.until(
                     "the watcher ends with its daemon",
                     () -> watcher.info().command().isEmpty());
-            cluster.output("""
+            assertEquals("""
+                    SwitchName=left Nodes=n[1,3]
+                    SwitchName=right Nodes=n[2,4]
+                    SwitchName=top Switches=left,right""", cluster.output("""
+                    set -e
                     printf 'ReLink "%s"\\n' n3 n4 >console
-                    ibsim-run sluice up""");
+                    ibsim-run sluice up >&2
+                    ibsim-run sluice fabric topology --hosts hosts | grep -v '^#'"""));
             awaitReasons(cluster, "n3 fan");
         }
     }

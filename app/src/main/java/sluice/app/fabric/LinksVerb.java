@@ -4,8 +4,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import sluice.app.daemon.Arguments;
 import sluice.fabric.graph.Fabric;
+import sluice.fabric.health.EmptyPorts;
 import sluice.fabric.health.ErrorCounts;
 import sluice.fabric.health.Fault;
 import sluice.fabric.health.FaultReport;
@@ -23,7 +25,7 @@ final class LinksVerb {
     static final Verb VERB = new Verb(
             "links [--from FILE] [--hosts MAP] [--expect FILE] [--interval SECONDS] [--json] " + PortOptions.SYNOPSIS,
             "Reports the links that are down, slow, narrow or counting errors.\n\n" + TopologyVerb.FILE_HELP + """
-                      --expect FILE        what ibnetdiscover printed while all was well: it tells dead cables from empty ports
+                      --expect FILE        what ibnetdiscover printed while all was well: it finds every cable that is missing
                       --interval SECONDS   report the errors of so long a time, and not all since the counters were cleared
                       --json               print JSON
                     """
@@ -63,9 +65,12 @@ final class LinksVerb {
             Sight sight = Sight.of(survey);
             Inspection inspection = inspect(sight.fabric());
             inspection.checkStates(sight.wasRead());
-            if (expected.isEmpty()) inspection.checkUnlinkedPorts(sight.wasRead());
-            if (inspection.isManaged()) inspection.checkErrors(errors(channel, sight.fabric()));
-            else warnings.add("No subnet manager has brought the fabric up, so its error counters cannot be read.");
+            boolean managed = inspection.isManaged();
+            if (expected.isEmpty())
+                inspection.checkUnlinkedPorts(
+                        sight.wasRead(), managed ? EmptyPorts.find(channel, sight.fabric()) : Set.of());
+            if (managed) inspection.checkErrors(errors(channel, sight.fabric()));
+            else warnings.add("No subnet manager has brought the fabric up, so its counters cannot be read.");
             return report(inspection, survey.gaps().isEmpty());
         }
     }
@@ -91,11 +96,11 @@ final class LinksVerb {
         List<Fault> faults = inspection.faults();
         if (faults.stream().anyMatch(fault -> fault.kind() == Fault.Kind.DOWN && fault.peer() == null))
             warnings.add(
-                    "A port with no link may just be empty. --expect FILE tells which are not, and names their other ends.");
+                    "A port that is down may be meant to be empty. --expect FILE tells which are not, and names their other ends.");
         if (arguments.has("--json")) {
-            System.out.println(FaultReport.json(inspection.linkCount(), faults, warnings));
+            System.out.println(FaultReport.json(inspection, warnings));
         } else {
-            System.out.print(FaultReport.text(faults));
+            System.out.print(FaultReport.text(faults) + FaultReport.text(inspection.emptyPorts()));
             System.out.println("Links: " + inspection.linkCount() + ". Faults: "
                     + (faults.isEmpty() ? "none" : faults.size()) + ".");
             warnings.forEach(FabricMain::warn);

@@ -26,7 +26,7 @@ public final class Watcher {
 
     private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-    private static final Duration PAUSE_TO_CONFIRM = Duration.ofSeconds(1);
+    private static final Duration PAUSE_TO_CONFIRM = Duration.ofMillis(250);
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(3);
 
     /** A switch answers with a small processor, which the subnet manager needs too. */

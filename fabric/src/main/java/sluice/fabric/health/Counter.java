@@ -26,8 +26,8 @@ public enum Counter {
         this.bits = bits;
     }
 
-    long in(byte[] bytes, int base) {
-        return new Field(bitOffset, bits).get(bytes, base);
+    long in(byte[] counters) {
+        return new Field(bitOffset, bits).get(counters, 0);
     }
 
     boolean isFullAt(long count) {

@@ -1,6 +1,5 @@
 package sluice.fabric.health;
 
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,25 +7,17 @@ import sluice.fabric.graph.Device;
 import sluice.fabric.graph.Fabric;
 import sluice.fabric.graph.Port;
 import sluice.fabric.graph.PortState;
-import sluice.fabric.mad.Address;
 import sluice.fabric.mad.Batch;
-import sluice.fabric.mad.Field;
-import sluice.fabric.mad.Mad;
 import sluice.fabric.mad.MadChannel;
-import sluice.fabric.mad.Packet;
 
 /**
- * The error counters of a fabric's cabled ports. They are read by LID, so only where a subnet manager has been, and never cleared.
+ * The error counters of a fabric's cabled ports.
  *
  * @param byPort of each port that answered, the counters that are not zero
  * @param unread how many ports were not active, or did not answer
  */
 public record ErrorCounts(Map<Port.End, Map<Counter, Long>> byPort, int unread) {
     public static final ErrorCounts NONE = new ErrorCounts(Map.of(), 0);
-
-    private static final int PORT_COUNTERS = 0x12;
-    private static final int DATA_OFFSET = 64;
-    private static final Field PORT_SELECT = new Field(8, 8);
 
     public static ErrorCounts read(MadChannel channel, Fabric fabric) {
         var byPort = new HashMap<Port.End, Map<Counter, Long>>();
@@ -35,17 +26,8 @@ public record ErrorCounts(Map<Port.End, Map<Counter, Long>> byPort, int unread) 
         for (Device device : fabric.devices()) {
             for (Port port : device.cabledPorts()) {
                 ports++;
-                int lid = device.isSwitch() ? device.port(0).lid() : port.lid();
-                if (lid == 0 || port.status().state() != PortState.ACTIVE) continue;
-                Mad request = Mad.request(Mad.CLASS_PERFORMANCE, Mad.GET, PORT_COUNTERS, 0);
-                PORT_SELECT.set(request.bytes(), DATA_OFFSET, port.number());
-                batch.ask(
-                        new Packet(Address.generalServices(lid), request),
-                        answer -> {
-                            if (answer.status() == 0)
-                                byPort.put(port.end(), counts(Arrays.copyOf(answer.bytes(), Mad.BYTES)));
-                        },
-                        () -> {});
+                if (port.status().state() == PortState.ACTIVE)
+                    PortCounters.ask(batch, device, port, counters -> byPort.put(port.end(), counts(counters)));
             }
         }
         batch.finish();
@@ -73,10 +55,10 @@ public record ErrorCounts(Map<Port.End, Map<Counter, Long>> byPort, int unread) 
         return byPort.getOrDefault(port.end(), Map.of());
     }
 
-    private static Map<Counter, Long> counts(byte[] answer) {
+    private static Map<Counter, Long> counts(byte[] counters) {
         var counts = new EnumMap<Counter, Long>(Counter.class);
         for (Counter counter : Counter.values()) {
-            long count = counter.in(answer, DATA_OFFSET);
+            long count = counter.in(counters);
             if (count > 0) counts.put(counter, count);
         }
         return counts;

@@ -22,7 +22,9 @@ public record Fault(Kind kind, Link.End port, Link.@Nullable End peer, String de
         INACTIVE,
         NARROW,
         SLOW,
-        ERRORS;
+        ERRORS,
+        /** No fault, but told like one: a port that shows no sign of having had a link. */
+        EMPTY;
 
         @Override
         public String toString() {

@@ -34,10 +34,10 @@ public final class FaultReport {
         return text.toString();
     }
 
-    public static String json(int links, List<Fault> faults, List<String> warnings) {
-        ObjectNode report = JsonNodeFactory.instance.objectNode().put("links", links);
+    public static String json(Inspection inspection, List<String> warnings) {
+        ObjectNode report = JsonNodeFactory.instance.objectNode().put("links", inspection.linkCount());
         ArrayNode listed = report.putArray("faults");
-        for (Fault fault : faults) {
+        for (Fault fault : inspection.faults()) {
             ObjectNode item =
                     listed.addObject().put("kind", fault.kind().toString()).put("detail", fault.detail());
             put(item, "port", fault.port());
@@ -45,13 +45,19 @@ public final class FaultReport {
             ObjectNode counters = item.putObject("counters");
             fault.counters().forEach((counter, count) -> counters.put(counter.toString(), count));
         }
+        ArrayNode empty = report.putArray("empty");
+        inspection.emptyPorts().forEach(each -> describe(empty.addObject(), each.port()));
         warnings.forEach(report.putArray("warnings")::add);
         return report.toPrettyString();
     }
 
     private static void put(ObjectNode item, String key, Link.@Nullable End end) {
         if (end == null) item.putNull(key);
-        else item.putObject(key).put("name", end.name()).put("guid", end.guid()).put("port", end.port());
+        else describe(item.putObject(key), end);
+    }
+
+    private static void describe(ObjectNode object, Link.End end) {
+        object.put("name", end.name()).put("guid", end.guid()).put("port", end.port());
     }
 
     /** A description that is no name may be that of a hundred adapters. */

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -28,6 +29,7 @@ public final class Inspection {
     private final Names names;
     private final FabricView chart;
     private final List<Fault> faults = new ArrayList<>();
+    private final List<Fault> emptyPorts = new ArrayList<>();
 
     public Inspection(Fabric fabric, Names names) {
         this.fabric = fabric;
@@ -41,6 +43,14 @@ public final class Inspection {
 
     /** The gravest first. */
     public List<Fault> faults() {
+        return sorted(faults);
+    }
+
+    public List<Fault> emptyPorts() {
+        return sorted(emptyPorts);
+    }
+
+    private static List<Fault> sorted(List<Fault> faults) {
         return faults.stream()
                 .sorted(Comparator.comparing(Fault::kind)
                         .thenComparing(fault -> fault.port().name(), HostList.ORDER)
@@ -82,11 +92,13 @@ public final class Inspection {
         }
     }
 
-    /** Nothing tells a dead cable from an empty port, so this is for want of an earlier fabric. */
-    public void checkUnlinkedPorts(Predicate<Port.End> wasRead) {
+    /** For want of an earlier fabric: a port without a link is down, unless it is known to be empty. */
+    public void checkUnlinkedPorts(Predicate<Port.End> wasRead, Set<Port.End> empty) {
         forEachUncabledPort((port, end) -> {
-            if (wasRead.test(port.end()) && !port.status().state().hasLink())
-                faults.add(new Fault(Fault.Kind.DOWN, end, null, whyDown(port)));
+            if (!wasRead.test(port.end()) || port.status().state().hasLink()) return;
+            if (empty.contains(port.end()))
+                emptyPorts.add(new Fault(Fault.Kind.EMPTY, end, null, "no link, and no sign of an earlier one"));
+            else faults.add(new Fault(Fault.Kind.DOWN, end, null, whyDown(port)));
         });
     }
 

@@ -92,8 +92,7 @@ final class Exchange {
             sending.unlock();
         }
         for (Transaction transaction : failed) {
-            transaction.answer.completeExceptionally(
-                    new Unanswered("no answer in " + transaction.attempts + " attempts"));
+            transaction.answer.completeExceptionally(new Unanswered("the node does not answer"));
         }
     }
 

@@ -10,6 +10,11 @@ public final class Mad {
     public static final int BYTES = 256;
     public static final int HEADER_BYTES = 24;
 
+    public static final int HOP_COUNT_AT = 7;
+
+    /** Of a directed packet's path, whose first byte is unused. */
+    public static final int EXITS_AT = 129;
+
     public static final int CLASS_SUBNET = 0x01;
     public static final int CLASS_ADMINISTRATION = 0x03;
     public static final int CLASS_PERFORMANCE = 0x04;

@@ -1,13 +1,14 @@
 package sluice.fabric.mad;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What waits to be sent, in order: replies, which need no place in the window because nothing answers them; then, while the window has
- * room, repeats and new requests. Not thread-safe.
+ * room, repeats and new requests. A request joins them when its node has room for it. Not thread-safe.
  */
 final class SendQueue {
     static final int MAX_REQUESTS = 65_536;
@@ -16,6 +17,7 @@ final class SendQueue {
     private final Deque<Packet> replies = new ArrayDeque<>();
     private final Deque<Transaction> repeats = new ArrayDeque<>();
     private final Deque<Transaction> requests = new ArrayDeque<>();
+    private final Backlogs backlogs = new Backlogs();
     private final Window window;
 
     SendQueue(Window window) {
@@ -27,7 +29,20 @@ final class SendQueue {
     }
 
     boolean offerRequest(Transaction transaction) {
-        return requests.size() < MAX_REQUESTS && requests.add(transaction);
+        if (requests.size() + backlogs.size() >= MAX_REQUESTS) return false;
+        if (backlogs.admit(transaction)) requests.add(transaction);
+        return true;
+    }
+
+    /** For every request that {@link #nextRequest} gave, once it is answered or has failed. */
+    void ended(Transaction transaction) {
+        Transaction next = backlogs.replace(transaction);
+        if (next != null) requests.add(next);
+    }
+
+    /** Takes out the unsent requests that would ask the same node for the same attribute. */
+    List<Transaction> withdrawLike(Transaction transaction) {
+        return backlogs.takeLike(transaction);
     }
 
     void repeat(Transaction transaction) {
@@ -51,13 +66,14 @@ final class SendQueue {
     @Nullable
     Transaction nextRequest() {
         if (!window.hasRoom()) return null;
-        while (!requests.isEmpty() && requests.element().answer.isCancelled()) requests.remove();
+        while (!requests.isEmpty() && requests.element().answer.isCancelled()) ended(requests.remove());
         return repeats.isEmpty() ? requests.poll() : repeats.poll();
     }
 
     /** Empties the queue, and gives back the requests that were never sent. */
     List<Transaction> drain() {
-        List<Transaction> unsent = List.copyOf(requests);
+        var unsent = new ArrayList<>(requests);
+        unsent.addAll(backlogs.drain());
         requests.clear();
         repeats.clear();
         replies.clear();

@@ -69,6 +69,7 @@ final class Transactions {
         if (transaction.awaited) window.leave();
         else queue.withdrawRepeat(transaction);
         window.answered();
+        queue.ended(transaction);
         return transaction;
     }
 
@@ -127,6 +128,9 @@ final class Transactions {
         } else {
             inFlight.remove(transaction.number);
             failed.add(transaction);
+            // To wait as long for each block of a dead switch's table would take minutes.
+            if (transaction.timeouts >= pacing.maxTimeouts()) failed.addAll(queue.withdrawLike(transaction));
+            queue.ended(transaction);
         }
     }
 }

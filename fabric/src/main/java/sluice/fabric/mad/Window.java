@@ -5,7 +5,8 @@ package sluice.fabric.mad;
  * for. So the window starts small, grows by one for each windowful of answers, and is halved by a timeout. Not thread-safe.
  */
 final class Window {
-    private static final int SMALLEST = 8;
+    /** OpenSM's window, which every fabric is known to bear. */
+    private static final int SMALLEST = 4;
 
     private final int largest;
     private int size;

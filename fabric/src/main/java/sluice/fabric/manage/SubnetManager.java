@@ -127,7 +127,11 @@ public final class SubnetManager {
                 left = outcome.survey();
             }
             if (System.nanoTime() - nextLook < 0) continue;
-            if (System.nanoTime() - sweepDueNanos > 0 || !surveyor.seemsUnchanged(left)) return;
+            if (System.nanoTime() - sweepDueNanos > 0) {
+                term.doubtSomeTables(left);
+                return;
+            }
+            if (!surveyor.seemsUnchanged(left)) return;
             nextLook = System.nanoTime() + betweenLooks.toNanos();
         }
     }

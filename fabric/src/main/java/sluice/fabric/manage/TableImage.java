@@ -26,6 +26,10 @@ final class TableImage {
         switches.keySet().retainAll(trusted);
     }
 
+    void forget(Guid device) {
+        switches.remove(device);
+    }
+
     /** A block that is not known is read first if it {@code mayBeRight}, as after a restart of the manager. */
     void ensure(Pass pass, Device device, int modifier, byte[] wanted, boolean mayBeRight) {
         Map<Integer, byte[]> blocks = switches.computeIfAbsent(device.guid(), _ -> new HashMap<>());

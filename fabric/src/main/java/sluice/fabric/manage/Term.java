@@ -75,6 +75,11 @@ final class Term {
         return new Outcome(pass.current(), pass.problems(), pass.writes());
     }
 
+    /** See {@link SwitchSetup#doubtSome}. */
+    void doubtSomeTables(Survey left) {
+        switches.doubtSome(left.fabric().switches());
+    }
+
     /** After joins and leaves, which need no sweep. */
     Outcome updateMulticast(Survey left) {
         var pass = new Pass(channel, left, true);

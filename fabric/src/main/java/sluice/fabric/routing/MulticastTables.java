@@ -20,7 +20,7 @@ import sluice.fabric.graph.Port;
 public final class MulticastTables {
     public static final int FIRST_LID = 0xC000;
     public static final int LIDS_IN_BLOCK = 32;
-    public static final int PORTS_IN_POSITION = 16;
+    private static final int PORTS_IN_POSITION = 16;
     public static final MulticastTables NONE = new MulticastTables();
 
     /** An end port in a group. One that only sends gets no copies. */
@@ -42,6 +42,16 @@ public final class MulticastTables {
     /** The highest LID of a group, or the one before {@link #FIRST_LID}. */
     public int topLid() {
         return topLid;
+    }
+
+    /** How many blocks it takes to reach {@link #topLid}. */
+    public int blockCount() {
+        return Math.ceilDiv(topLid + 1 - FIRST_LID, LIDS_IN_BLOCK);
+    }
+
+    /** How many masks it takes to cover a switch's ports. */
+    public static int positionCount(Device device) {
+        return device.portCount() / PORTS_IN_POSITION + 1;
     }
 
     public List<Integer> ports(Guid device, int lid) {

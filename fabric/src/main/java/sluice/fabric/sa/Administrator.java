@@ -26,10 +26,14 @@ public final class Administrator {
     private static final int PORT_INFO_RECORD = 0x12;
     private static final int SWITCH_INFO_RECORD = 0x14;
     private static final int UNICAST_TABLE_RECORD = 0x15;
+    private static final int MULTICAST_TABLE_RECORD = 0x17;
     private static final int SM_INFO_RECORD = 0x18;
     private static final int LINK_RECORD = 0x20;
+    private static final int GUID_RECORD = 0x30;
+    private static final int SERVICE_RECORD = 0x31;
     private static final int PATH_RECORD = 0x35;
     private static final int MEMBER_RECORD = 0x38;
+    private static final int SUBSCRIPTION_RECORD = 0xF3;
 
     private final Supplier<SmInfo> manager;
     private final Runnable onGroupsChanged;
@@ -88,10 +92,13 @@ public final class Administrator {
             case PORT_INFO_RECORD -> inventory.ports();
             case SWITCH_INFO_RECORD -> inventory.switches();
             case UNICAST_TABLE_RECORD -> inventory.tableBlocks();
+            case MULTICAST_TABLE_RECORD -> inventory.multicastBlocks(multicast());
+            case GUID_RECORD -> inventory.guids();
             case SM_INFO_RECORD -> inventory.manager(manager.get());
             case LINK_RECORD -> inventory.links();
             case PATH_RECORD -> new Paths(now, query).records(groups);
             case MEMBER_RECORD -> groups.records(now, query).stream();
+            case SERVICE_RECORD, SUBSCRIPTION_RECORD -> Stream.empty(); // Nobody can make one.
             default -> throw Status.UNSUPPORTED.rejection();
         };
     }
@@ -121,13 +128,14 @@ public final class Administrator {
     private static byte[] classPortInfo() {
         int multicast = 1 << 9;
         int capabilityMatching = 1 << 13;
+        int multicastTop = 1 << 3;
         int extendedSpeeds = 1 << 7;
         int sendOnlyFullMembers = 1 << 12;
         return ByteBuffer.allocate(72)
                 .put((byte) 1)
                 .put((byte) Mad.versionOf(Mad.CLASS_ADMINISTRATION))
                 .putShort((short) (multicast | capabilityMatching))
-                .putInt((extendedSpeeds | sendOnlyFullMembers) << 5 | Scale.SUBNET_LIFETIME)
+                .putInt((multicastTop | extendedSpeeds | sendOnlyFullMembers) << 5 | Scale.SUBNET_LIFETIME)
                 .array();
     }
 }

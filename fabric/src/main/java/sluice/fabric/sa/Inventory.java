@@ -7,12 +7,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import sluice.fabric.graph.Device;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.graph.Port;
+import sluice.fabric.routing.MulticastTables;
 import sluice.fabric.smp.SmInfo;
 import sluice.fabric.smp.Smp;
 
-/** The records that repeat what the sweep has read: of nodes, ports, links, switches, their tables and the manager. Each starts with a LID. */
+/** The records that repeat what the sweep has read: of nodes, ports, GUIDs, links, switches, their tables and the manager. Each starts with a LID. */
 final class Inventory {
     private static final List<Component> NODE =
             Component.inOrder(16, 16, 8, 8, 8, 8, 64, 64, 64, 16, 16, 32, 8, 24, 512);
@@ -22,6 +24,8 @@ final class Inventory {
     private static final List<Component> LINK = Component.inOrder(16, 8, 8, 16);
     private static final List<Component> SWITCH = Component.inOrder(16, 16, 16, 16, 16, 16);
     private static final List<Component> TABLE_BLOCK = Component.inOrder(16, 16);
+    private static final List<Component> MULTICAST_BLOCK = Component.inOrder(16, 4, 3, 9);
+    private static final List<Component> GUID_BLOCK = Component.inOrder(16, 8, 8, 32, 64, 64, 64, 64, 64, 64, 64, 64);
     private static final List<Component> MANAGER = Component.inOrder(16, 16, 64, 64, 32, 4, 4);
 
     private static final Component LID = NODE.getFirst();
@@ -31,6 +35,7 @@ final class Inventory {
     private static final Component MANAGER_KEY = MANAGER.get(3);
     private static final List<Component> PORT_BUT_CAPABILITIES =
             PORT.stream().filter(each -> !each.equals(CAPABILITIES)).toList();
+    private static final int POSITION_SHIFT = 12;
     private static final int NODE_INFO_BYTES = 40;
     private static final int SWITCH_INFO_BYTES = 20;
     private static final int SM_INFO_BYTES = 21;
@@ -112,10 +117,41 @@ final class Inventory {
         Guid device = subnet.fabric.device(port.device()).guid();
         var exits = new byte[Smp.DATA_BYTES];
         for (int i = 0; i < exits.length; i++) exits[i] = (byte) subnet.tables.port(device, block * exits.length + i);
-        return start(port, Integer.BYTES + exits.length)
-                .putShort(2, (short) block)
+        return block(port, block, exits);
+    }
+
+    Stream<byte[]> multicastBlocks(MulticastTables tables) {
+        return switchPorts()
+                .flatMap(port -> IntStream.range(0, tables.blockCount())
+                        .boxed()
+                        .flatMap(block -> multicastBlocks(tables, port, block)))
+                .filter(record -> query.matches(record, MULTICAST_BLOCK));
+    }
+
+    private Stream<byte[]> multicastBlocks(MulticastTables tables, Port port, int block) {
+        Device device = subnet.fabric.device(port.device());
+        return IntStream.range(0, MulticastTables.positionCount(device))
+                .mapToObj(position ->
+                        block(port, position << POSITION_SHIFT | block, tables.block(device.guid(), block, position)));
+    }
+
+    /** We give out no aliases, so each port has one block, with its own GUID. */
+    Stream<byte[]> guids() {
+        return endPorts()
+                .map(port -> block(
+                        port,
+                        0,
+                        ByteBuffer.allocate(Smp.DATA_BYTES)
+                                .putLong(port.guid().value())
+                                .array()))
+                .filter(record -> query.matches(record, GUID_BLOCK));
+    }
+
+    private byte[] block(Port port, int number, byte[] content) {
+        return start(port, Integer.BYTES + content.length)
+                .putShort(2, (short) number)
                 .putInt(0)
-                .put(exits)
+                .put(content)
                 .array();
     }
 

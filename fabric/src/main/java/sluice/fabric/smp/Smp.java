@@ -20,11 +20,7 @@ public final class Smp {
     public static final int SM_INFO = 0x20;
     public static final int MELLANOX_PORT_INFO = 0xFF90;
 
-    private static final int HOP_COUNT_AT = 7;
     private static final int DATA_AT = 64;
-
-    /** The path's first byte is unused. */
-    private static final int EXITS_AT = 129;
 
     private static final Field SOURCE_AND_DESTINATION = new Field(256, 32);
 
@@ -56,9 +52,9 @@ public final class Smp {
     }
 
     private static Packet directed(Route route, Mad mad) {
-        mad.bytes()[HOP_COUNT_AT] = (byte) route.hops();
+        mad.bytes()[Mad.HOP_COUNT_AT] = (byte) route.hops();
         SOURCE_AND_DESTINATION.set(mad.bytes(), 0, -1); // The permissive LID twice: no part of the way goes by LID.
-        route.copyTo(mad.bytes(), EXITS_AT);
+        route.copyTo(mad.bytes(), Mad.EXITS_AT);
         return new Packet(Address.DIRECTED, mad);
     }
 }

@@ -22,9 +22,10 @@ public final class UmadTransport implements Transport {
     };
     private static final Duration DRAIN_LIMIT = Duration.ofMillis(500);
 
-    /** How long the receiver of a long answer has to acknowledge each part of it, and how often a part is repeated. */
-    private static final int SEGMENT_TIMEOUT_MILLIS = 500;
-
+    /**
+     * How often the kernel repeats a part of a table that is not acknowledged. It has its own timeout for that. Given one of ours, it
+     * would expect an answer to the table, and send it again for want of one.
+     */
     private static final int SEGMENT_RETRIES = 3;
 
     /** A port that fails so many reads or writes in a row is gone. */
@@ -88,7 +89,7 @@ public final class UmadTransport implements Transport {
     @Override
     public void send(Packet packet, Duration patience) {
         Mad mad = packet.mad();
-        boolean segmented = mad.bytes().length > Mad.BYTES;
+
         outgoing.write(packet);
         int result = Libibumad.call(
                 send,
@@ -96,8 +97,8 @@ public final class UmadTransport implements Transport {
                 agents.of(mad.managementClass()),
                 outgoing.address(),
                 mad.bytes().length,
-                segmented ? SEGMENT_TIMEOUT_MILLIS : patience.toMillis(),
-                segmented ? SEGMENT_RETRIES : 0);
+                patience.toMillis(),
+                patience.isZero() ? SEGMENT_RETRIES : 0);
         if (result >= 0) {
             failedSends = 0;
             if (patience.isPositive()) unanswered.incrementAndGet();

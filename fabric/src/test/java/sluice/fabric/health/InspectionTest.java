@@ -3,6 +3,7 @@ package sluice.fabric.health;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import sluice.fabric.graph.Fabric;
@@ -48,17 +49,20 @@ class InspectionTest {
     }
 
     @Test
-    void portsWithNoLinkShareALineAndOneThatWasNotReadIsNotCalledDown() {
+    void portsWithNoLinkShareALineAndOneThatIsEmptyOrWasNotReadIsNotCalledDown() {
         int leaf = Sketch.device(whole, "leaf1").index();
         var inspection = new Inspection(
                 whole.toBuilder().cut(leaf, 1).cut(leaf, 2).cut(leaf, 3).build(), Names.UNMAPPED);
         Predicate<Port.End> wasRead = port -> port.device() == leaf;
-        inspection.checkUnlinkedPorts(wasRead);
+        inspection.checkUnlinkedPorts(wasRead, Set.of(new Port.End(leaf, 3)));
         inspection.checkStates(wasRead);
         assertEquals("""
-                down     leaf1[1-3]: no link
+                down     leaf1[1-2]: no link
                 silent   spine1[1]: the switch did not tell its state
                 """, FaultReport.text(inspection.faults()));
+        assertEquals(
+                "empty    leaf1[3]: no link, and no sign of an earlier one\n",
+                FaultReport.text(inspection.emptyPorts()));
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import sluice.fabric.smp.Route;
 import sluice.fabric.smp.Smp;
@@ -14,28 +15,27 @@ import sluice.fabric.smp.Smp;
 class TransactionsTest {
     private static final long TIMEOUT = 1_000_000;
 
-    private final Window window = new Window(2);
+    private final Window window = new Window(4);
     private final SendQueue queue = new SendQueue(window);
     private final Transactions transactions =
-            new Transactions(new Pacing(2, Duration.ofNanos(TIMEOUT), 3, 10), queue, window);
+            new Transactions(new Pacing(4, Duration.ofNanos(TIMEOUT), 3, 10), queue, window);
 
     @Test
     void noMoreThanTheWindowIsInFlight() {
         Transaction first = ask(1);
-        ask(2);
-        ask(3);
+        for (int port = 2; port <= 5; port++) ask(Route.LOCAL.then(port), Smp.PORT_INFO, port);
         Mad sent = attempt(0);
-        assertEquals(2, attempt(0).modifier());
+        for (int port = 2; port <= 4; port++) assertEquals(port, attempt(0).modifier());
         assertNull(transactions.nextAttempt(0));
 
         assertSame(first, transactions.answered(sent.response(Mad.GET_RESPONSE, 0)));
-        assertEquals(3, attempt(0).modifier());
+        assertEquals(5, attempt(0).modifier());
     }
 
     @Test
     void theWindowGrowsWithAnswersUpToItsLimitAndATimeoutHalvesIt() {
         var wide = new Window(40);
-        assertEquals(8, roomIn(wide));
+        assertEquals(4, roomIn(wide));
         for (int answers = 0; answers < 2_000; answers++) wide.answered();
         assertEquals(40, roomIn(wide));
         wide.timedOut();
@@ -92,10 +92,36 @@ class TransactionsTest {
     }
 
     @Test
-    void aCancelledRequestIsNotSent() {
+    void aCancelledRequestIsNotSentAndFreesItsPlace() {
         ask(1).answer.cancel(false);
-        ask(2);
-        assertEquals(2, attempt(0).modifier());
+        ask(2).answer.cancel(false);
+        ask(3);
+        assertEquals(3, attempt(0).modifier());
+    }
+
+    @Test
+    void aNodeIsAskedTwoThingsAtOnceAndOthersDoNotWaitForIt() {
+        for (int modifier = 1; modifier <= 3; modifier++) ask(modifier);
+        ask(Route.LOCAL.then(1), Smp.PORT_INFO, 4);
+        Mad first = attempt(0);
+        assertEquals(List.of(2, 4), List.of(attempt(0).modifier(), attempt(0).modifier()));
+        assertNull(transactions.nextAttempt(0));
+
+        transactions.answered(first.response(Mad.GET_RESPONSE, 0));
+        assertEquals(3, attempt(0).modifier());
+    }
+
+    @Test
+    void whatWaitsToAskASilentNodeTheSameFailsWithoutBeingSent() {
+        List<Transaction> doomed = List.of(ask(1), ask(2), ask(3), ask(4));
+        ask(Route.LOCAL, Smp.NODE_INFO, 5);
+        for (int round = 0; round < 3; round++) {
+            attempt(round * TIMEOUT);
+            attempt(round * TIMEOUT);
+            transactions.expire((round + 1) * TIMEOUT);
+        }
+        assertEquals(Set.copyOf(doomed), Set.copyOf(transactions.takeFailed()));
+        assertEquals(5, attempt(0).modifier());
     }
 
     private static int roomIn(Window window) {
@@ -106,7 +132,11 @@ class TransactionsTest {
     }
 
     private Transaction ask(int modifier) {
-        var transaction = new Transaction(Smp.get(Route.LOCAL, Smp.PORT_INFO, modifier));
+        return ask(Route.LOCAL, Smp.PORT_INFO, modifier);
+    }
+
+    private Transaction ask(Route route, int attribute, int modifier) {
+        var transaction = new Transaction(Smp.get(route, attribute, modifier));
         queue.offerRequest(transaction);
         return transaction;
     }

@@ -27,6 +27,7 @@ import sluice.fabric.mad.Mad;
 import sluice.fabric.mad.MadChannel;
 import sluice.fabric.mad.Packet;
 import sluice.fabric.routing.Fabrics;
+import sluice.fabric.routing.ForwardingTables;
 import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.Route;
 import sluice.fabric.smp.Smp;
@@ -78,6 +79,17 @@ class MasterTest {
             fabric.setPower(6, true);
             manager.await("up again", fabric::isUp);
             assertEquals(lid, fabric.node(6).port(0).lid());
+        }
+    }
+
+    @Test
+    void tablesThatAnotherHasChangedAreFoundAndPutRight() {
+        try (var manager = new Managed(fabric, FIRST, Managed.settings(OFTEN, 0, false))) {
+            manager.await("up", fabric::isUp);
+            int lid = fabric.info(HOST).lid();
+            fabric.node(6).block(Smp.UNICAST_TABLE, 0)[lid] = (byte) ForwardingTables.NO_PORT;
+            fabric.node(6).block(Smp.MULTICAST_TABLE, 0)[1] = 1;
+            manager.await("put right", () -> fabric.isUp() && fabric.node(6).block(Smp.MULTICAST_TABLE, 0)[1] == 0);
         }
     }
 

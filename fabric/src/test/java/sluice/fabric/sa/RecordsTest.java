@@ -63,6 +63,14 @@ class RecordsTest {
     }
 
     @Test
+    void aPortHasItsOwnGuidAndNoAlias() {
+        Port port = subnet.host(4);
+        ByteBuffer guids =
+                record(ask(new Request(GET, 0x30).with(0, 0, 2, port.lid()).with(1, 2, 1, 0)));
+        assertEquals(List.of(port.guid().value(), 0L), List.of(guids.getLong(8), guids.getLong(16)));
+    }
+
+    @Test
     void aTableIsOneLongDatagramForTheKernelToCut() {
         Mad answer = ask(new Request(GET_TABLE, NODE));
         assertEquals(0x92, answer.method());
@@ -158,7 +166,8 @@ class RecordsTest {
                 ask(new Request(GET, PATH).gid(2, 8, new Gid(Request.LINK_LOCAL, 5)))
                         .status());
         assertEquals(0x300, ask(path(GET, 1, 4).with(13, 50, 2, 0x8001)).status(), "another partition");
-        assertEquals(0x0C, ask(new Request(GET, 0x31)).status());
+        assertEquals(0x300, ask(new Request(GET, 0x31)).status(), "no service is registered");
+        assertEquals(0x0C, ask(new Request(Request.SET, 0x31)).status());
         assertEquals(0x0C, ask(new Request(Request.SET, NODE)).status());
         var old = new Request(GET, NODE);
         old.mad().bytes()[2] = 1;

@@ -85,6 +85,8 @@ class ServingTest {
             assertEquals(0, joined.status(), joined.output());
             String members = saquery(simulator, "--smkey", "1", "MCMR");
             assertTrue(members.contains("PortGid fe80::2:c903:0:21 "), members);
+            String masks = saquery(simulator, "MFTR");
+            assertTrue(masks.contains(" 0xc000 0x0004 "), masks);
             Await.until(
                     "the first leaf copies the group to its second port",
                     () -> firstLeafsTable(simulator).matches("(?s).*\n0xc000 {10}x\\s*\n.*"));
