@@ -248,6 +248,16 @@ public abstract class StoreContract {
         assertEquals(ids.size() + 1, Set.copyOf(store.journal().load().jobs()).size());
     }
 
+    @Test
+    void aJobThatIsRenamedAsItEndsIsFoundByItsNewName() {
+        Job job = waiting(1);
+        commit(job);
+        commit(ended(job.withSpec(job.spec().withName("other")), 0));
+        assertEquals(List.of(), read(HistoryFilter.ALL.withNames(Set.of(ODD_NAME))));
+        assertEquals(1, read(HistoryFilter.ALL.withNames(Set.of("other"))).size());
+        assertEquals(List.of(), store.journal().load().jobs());
+    }
+
     private void purgeBefore(Instant cutOff) {
         store.history().expired(cutOff, ids -> {
             for (int done = 0; done < ids.size(); store.journal().commit())

@@ -47,7 +47,7 @@ public final class Dependencies {
         return rewrite(asked, condition -> {
             JobRef parent = condition.parent();
             boolean known = parent == null
-                    || turn.cluster().matching(parent).findAny().isPresent()
+                    || turn.cluster().hasAny(parent)
                     || !past.getOrDefault(parent, Outcome.NOTHING).equals(Outcome.NOTHING);
             if (known) return condition;
             if (condition.type() == Condition.Type.AFTER || condition.type() == Condition.Type.AFTERANY) return null;
@@ -193,7 +193,7 @@ public final class Dependencies {
         if (condition.failed()) return condition;
         if (condition.type() == Condition.Type.AFTER)
             return judgeStart(turn, condition, parent, outcomes.apply(parent));
-        if (turn.cluster().matching(parent).findAny().isPresent()) return condition;
+        if (turn.cluster().hasAny(parent)) return condition;
         boolean holds = switch (condition.type()) {
             case AFTEROK, AFTERCORR -> !condition.parentFailed();
             case AFTERNOTOK -> condition.parentFailed();

@@ -1,10 +1,13 @@
 package sluice.core.state;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -73,14 +76,43 @@ public final class Dependents {
         return namesakes == null || namesakes.isNext(job);
     }
 
-    void add(Job job) {
-        byName.compute(Name.of(job), (_, namesakes) -> namesakes == null ? new Namesakes(job) : namesakes.plus(job));
-        for (Condition condition : job.dependency().conditions()) forEachWait(job, condition, waits::add);
+    /** Takes this version of a job in place of {@code old}, which is null for a new one. */
+    void replace(@Nullable Job old, Job job) {
+        if (old != null) byName.computeIfPresent(Name.of(old), (_, namesakes) -> namesakes.minus(old));
+        if (!job.hasEnded())
+            byName.compute(
+                    Name.of(job), (_, namesakes) -> namesakes == null ? new Namesakes(job) : namesakes.plus(job));
+        List<Condition> conditions =
+                job.hasEnded() ? List.of() : job.dependency().conditions();
+        for (Condition condition : old == null ? conditions : unpark(old, job, conditions))
+            forEachWait(job, condition, waits::add);
     }
 
-    void remove(Job job) {
-        byName.computeIfPresent(Name.of(job), (_, namesakes) -> namesakes.minus(job));
-        for (Condition condition : job.dependency().conditions()) forEachWait(job, condition, waits::remove);
+    /**
+     * Takes out the waits of the conditions that have gone, and returns those that need parking. A job may have thousands,
+     * of which a parent's end takes one away, so those that it still has in the same order are left alone.
+     */
+    @SuppressWarnings("ReferenceEquality") // A condition that has not changed is the same object.
+    private List<Condition> unpark(Job old, Job job, List<Condition> conditions) {
+        if (old.dependency().conditions().isEmpty()) return conditions;
+        boolean sameTasks = Objects.equals(old.array(), job.array());
+        var parentsLeft = new HashSet<JobId>();
+        int kept = 0;
+        for (Condition condition : old.dependency().conditions()) {
+            if (sameTasks && kept < conditions.size() && conditions.get(kept) == condition) kept++;
+            else
+                forEachWait(old, condition, wait -> {
+                    waits.remove(wait);
+                    parentsLeft.add(wait.parent());
+                });
+        }
+        var unparked = new ArrayList<>(conditions.subList(kept, conditions.size()));
+        for (Condition condition : conditions.subList(0, kept)) {
+            JobRef parent = condition.parent();
+            // Two conditions on one parent may share a wait.
+            if (parent != null && parentsLeft.contains(parent.id())) unparked.add(condition);
+        }
+        return unparked;
     }
 
     private static void forEachWait(Job job, Condition condition, Consumer<Wait> action) {

@@ -64,6 +64,12 @@ public record Snapshot(
         return ids.flatMap(id -> Stream.ofNullable(job(id))).filter(ref::matches);
     }
 
+    /** Whether it matches a live record. */
+    public boolean hasAny(JobRef ref) {
+        Job job = job(ref.id());
+        return (job != null && ref.matches(job)) || matching(ref).findAny().isPresent();
+    }
+
     /** The live components of its heterogeneous job, or just itself. */
     public List<Job> components(Job job) {
         return job.het() == null

@@ -187,16 +187,12 @@ public final class State {
 
     private void replace(Job job, Instant now) {
         Job old = snapshot.job(job.id());
-        if (old != null) {
-            dependents.remove(old);
-            if (old.run() != null || ready.remove(old, snapshot)) opportunities++;
-        }
+        if (old != null && (old.run() != null || ready.remove(old, snapshot))) opportunities++;
+        dependents.replace(old, job);
         snapshot = snapshot.with(job);
         alarms.reset(job, snapshot, now);
         if (job.awaitsCpus()) awaitingCpus.add(job.id());
         else awaitingCpus.remove(job.id());
-        if (job.hasEnded()) return;
-        dependents.add(job);
         enqueueIfReady(job, now);
     }
 

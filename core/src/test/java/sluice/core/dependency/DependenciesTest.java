@@ -40,6 +40,17 @@ class DependenciesTest {
     }
 
     @Test
+    void aConditionStillHearsOfItsParentAfterAnotherOnTheSameTaskHasHeld() {
+        JobId gate = story.submit(PLAIN);
+        JobId array = story.submit(PLAIN, "1", "afterok:" + gate);
+        JobId child = story.submit(PLAIN, null, "afterany:" + array + "_1,after:" + array + "_1");
+        story.exit(gate, 0);
+        assertEquals(1, story.job(child).dependency().conditions().size());
+        story.exit(array + "_1", 0);
+        assertEquals(JobState.RUNNING, story.state(child));
+    }
+
+    @Test
     void aFailureIsNotMissedWhenTasksEndInOneReport() {
         JobId array = story.submit(PLAIN, "1-2", "");
         JobId whole = story.submit(PLAIN, null, "afterok:" + array);
