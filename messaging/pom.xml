@@ -9,11 +9,4 @@
   </parent>
   <artifactId>sluice-messaging</artifactId>
   <description>Tagged messaging between tasks.</description>
-  <dependencies>
-    <dependency>
-      <groupId>sluice</groupId>
-      <artifactId>sluice-pmi</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-  </dependencies>
 </project>

@@ -32,7 +32,7 @@ class ArchitectureTest {
             Map.entry("web", Set.of("model", "api")),
             Map.entry("client", Set.of()),
             Map.entry("fabric", Set.of("model", "api")),
-            Map.entry("messaging", Set.of("pmi")),
+            Map.entry("messaging", Set.of()),
             Map.entry(
                     "app",
                     Set.copyOf(

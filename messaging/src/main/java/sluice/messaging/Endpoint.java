@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import sluice.messaging.link.LinkTransport;
 import sluice.messaging.transport.Operation;
-import sluice.messaging.transport.Transport;
 
 /**
  * One task's end of reliable, tagged messaging. Any thread may call it, and posting never waits for a peer.
@@ -50,10 +49,7 @@ public final class Endpoint implements AutoCloseable {
     /** Throws UncheckedIOException if the system refuses what the provider needs. */
     public static Endpoint open(Secret secret, Options options) {
         try {
-            Transport transport = switch (options.provider()) {
-                case AUTO, SHM, TCP -> LinkTransport.open(secret, options);
-            };
-            return new Endpoint(new Engine(transport, options.depth()));
+            return new Endpoint(new Engine(LinkTransport.open(secret, options), options.depth()));
         } catch (IOException failure) {
             throw new UncheckedIOException("cannot open an endpoint: " + failure.getMessage(), failure);
         }

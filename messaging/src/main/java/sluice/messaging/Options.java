@@ -12,18 +12,25 @@ public final class Options {
     /** The largest {@link #depth(int)}. */
     public static final int MAX_DEPTH = Transport.MAX_OPERATIONS / 2;
 
-    private static final Options DEFAULTS = new Options(Provider.AUTO, null, 1024, true);
+    private static final Options DEFAULTS = new Options(Provider.AUTO, null, 1024, true, null);
 
     private final Provider provider;
     private final @Nullable InetAddress host;
     private final int depth;
     private final boolean singleCopy;
+    private final @Nullable String ofiProvider;
 
-    private Options(Provider provider, @Nullable InetAddress host, int depth, boolean singleCopy) {
+    private Options(
+            Provider provider,
+            @Nullable InetAddress host,
+            int depth,
+            boolean singleCopy,
+            @Nullable String ofiProvider) {
         this.provider = provider;
         this.host = host;
         this.depth = depth;
         this.singleCopy = singleCopy;
+        this.ofiProvider = ofiProvider;
     }
 
     public static Options defaults() {
@@ -32,7 +39,7 @@ public final class Options {
 
     /** The default is {@link Provider#AUTO}. */
     public Options provider(Provider provider) {
-        return new Options(requireNonNull(provider), host, depth, singleCopy);
+        return new Options(requireNonNull(provider), host, depth, singleCopy, ofiProvider);
     }
 
     public Provider provider() {
@@ -48,7 +55,7 @@ public final class Options {
             throw new IllegalArgumentException(
                     "peers cannot connect to %s: give the address of one interface".formatted(host.getHostAddress()));
         }
-        return new Options(provider, host, depth, singleCopy);
+        return new Options(provider, host, depth, singleCopy, ofiProvider);
     }
 
     public Optional<InetAddress> host() {
@@ -60,7 +67,7 @@ public final class Options {
         if (depth < 1 || depth > MAX_DEPTH) {
             throw new IllegalArgumentException("the depth must be from 1 to %d, not %d".formatted(MAX_DEPTH, depth));
         }
-        return new Options(provider, host, depth, singleCopy);
+        return new Options(provider, host, depth, singleCopy, ofiProvider);
     }
 
     public int depth() {
@@ -72,10 +79,19 @@ public final class Options {
      * the call is refused, shm does without; turn it off where the call would be punished.
      */
     public Options singleCopy(boolean singleCopy) {
-        return new Options(provider, host, depth, singleCopy);
+        return new Options(provider, host, depth, singleCopy, ofiProvider);
     }
 
     public boolean singleCopy() {
         return singleCopy;
+    }
+
+    /** Which of libfabric's providers {@link Provider#OFI} uses, such as "verbs". The default is the best that FI_PROVIDER allows. */
+    public Options ofiProvider(String name) {
+        return new Options(provider, host, depth, singleCopy, requireNonNull(name));
+    }
+
+    public Optional<String> ofiProvider() {
+        return Optional.ofNullable(ofiProvider);
     }
 }

@@ -7,5 +7,7 @@ public enum Provider {
     /** Rings in shared memory. Reaches only this node, and opens no port. */
     SHM,
     /** One TCP connection for each peer. */
-    TCP
+    TCP,
+    /** The system's libfabric, which reaches InfiniBand, EFA and Slingshot. Peers meet over TCP, and must all use it. */
+    OFI
 }

@@ -7,13 +7,13 @@ import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Excerpt;
 
-/** {@code sluice fabric VERB}. It has a JVM of its own, with its caller's rights, directory and umask, and needs no cluster. */
+/** {@code sluice fabric VERB}. It has a JVM of its own, with its caller's rights, directory and umask, and only check needs a cluster. */
 public final class FabricMain {
     /** The status of a verb that could not do its work. That leaves 1 for a fault that it found in the fabric. */
     static final int TROUBLE = 2;
 
     private static final List<Verb> VERBS =
-            List.of(TopologyVerb.VERB, LinksVerb.VERB, ManageVerb.VERB, PingPongVerb.VERB);
+            List.of(TopologyVerb.VERB, LinksVerb.VERB, ManageVerb.VERB, CheckVerb.VERB, PingPongVerb.VERB);
 
     private FabricMain() {}
 

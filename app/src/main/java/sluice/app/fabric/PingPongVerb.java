@@ -62,7 +62,7 @@ final class PingPongVerb {
         }
     }
 
-    private static Provider provider(Arguments arguments) {
+    static Provider provider(Arguments arguments) {
         String name = arguments.value("--provider").orElse(nameOf(Provider.AUTO));
         return Arrays.stream(Provider.values())
                 .filter(provider -> nameOf(provider).equals(name))

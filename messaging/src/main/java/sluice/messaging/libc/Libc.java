@@ -29,6 +29,7 @@ public enum Libc {
     EVENTFD_READ,
     EVENTFD_WRITE,
     FCNTL,
+    FREE,
     FTRUNCATE,
     GETSOCKNAME,
     GETSOCKOPT,
@@ -46,7 +47,9 @@ public enum Libc {
     SCHED_SETAFFINITY,
     SEND(true),
     SENDMSG(true),
+    SETENV,
     SETSOCKOPT,
+    SIGACTION,
     SOCKET,
     STRERROR(true);
 

@@ -12,8 +12,7 @@ import java.util.Objects;
 public final class Socket implements AutoCloseable {
     public static final int CLOSE_ON_EXEC = 0x80000;
     public static final int SOL_SOCKET = 1;
-
-    static final int NO_SIGNAL = 0x4000;
+    public static final int NO_SIGNAL = 0x4000;
 
     private static final int FLAGS = CLOSE_ON_EXEC | 0x800;
     private static final int STREAM = 1;

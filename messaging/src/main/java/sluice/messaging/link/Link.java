@@ -95,6 +95,14 @@ final class Link {
         }
     }
 
+    void checkAlive() {
+        try {
+            if (pipe().isDead()) lose(Broken.ended());
+        } catch (Broken broken) {
+            lose(broken);
+        }
+    }
+
     void lose(Broken broken) {
         lose(requireNonNull(broken.getMessage()));
     }

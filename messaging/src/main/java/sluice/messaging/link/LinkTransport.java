@@ -16,6 +16,7 @@ import sluice.messaging.Secret;
 import sluice.messaging.Status;
 import sluice.messaging.connect.Arrival;
 import sluice.messaging.connect.Switchboard;
+import sluice.messaging.ofi.OfiMedium;
 import sluice.messaging.pipe.Medium;
 import sluice.messaging.pipe.Pipe;
 import sluice.messaging.shm.ShmMedium;
@@ -25,7 +26,7 @@ import sluice.messaging.transport.Operation;
 import sluice.messaging.transport.Routes;
 import sluice.messaging.transport.Transport;
 
-/** The shm and tcp providers, under one matching, so that a receive from any peer hears both. A cancel ends at once. */
+/** The providers, under one matching, so that a receive from any peer hears them all. A cancel ends at once. */
 public final class LinkTransport implements Transport {
     private final Routes routes;
     private final List<Medium> media;
@@ -48,14 +49,22 @@ public final class LinkTransport implements Transport {
         List<Medium> media = new ArrayList<>();
         var poller = new Poller();
         try {
-            ShmMedium shm = options.provider() == Provider.TCP ? null : new ShmMedium(id, options.singleCopy());
+            Provider chosen = options.provider();
+            boolean auto = chosen == Provider.AUTO;
+            ShmMedium shm = auto || chosen == Provider.SHM ? new ShmMedium(id, options.singleCopy()) : null;
             if (shm != null) media.add(shm);
-            TcpMedium tcp = options.provider() == Provider.SHM ? null : new TcpMedium(options.host());
+            TcpMedium tcp = auto || chosen == Provider.TCP ? new TcpMedium(options.host()) : null;
             if (tcp != null) media.add(tcp);
-            var routes = new Routes(id, shm == null ? null : shm.node(), tcp == null ? null : tcp.address());
+            OfiMedium ofi = chosen == Provider.OFI ? new OfiMedium(id, options) : null;
+            if (ofi != null) media.add(ofi);
+            var routes = new Routes(
+                    id,
+                    shm == null ? null : shm.node(),
+                    tcp == null ? null : tcp.address(),
+                    ofi == null ? null : ofi.address());
             return new LinkTransport(routes, media, poller, Switchboard.start(id, secret, media));
         } catch (IOException failure) {
-            media.forEach(medium -> medium.listener().close());
+            media.forEach(Medium::close);
             poller.close();
             throw failure;
         }
@@ -72,7 +81,7 @@ public final class LinkTransport implements Transport {
                 .filter(each -> each.reaches(peer))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "%s cannot reach %s: open both with Provider.AUTO".formatted(routes.text(), peer.text())));
+                        "%s cannot reach %s: open both with the same provider".formatted(routes.text(), peer.text())));
         Link link = linkOf(peer.id());
         link.number = number;
         byNumber.add(link);
@@ -141,7 +150,9 @@ public final class LinkTransport implements Transport {
     @Override
     public boolean progress() {
         takeArrivals();
-        return poller.poll();
+        boolean moved = false;
+        for (int i = 0; i < media.size(); i++) moved |= media.get(i).progress();
+        return poller.poll() || moved;
     }
 
     @Override
@@ -149,6 +160,7 @@ public final class LinkTransport implements Transport {
         switchboard.close();
         media.forEach(medium -> medium.listener().close());
         poller.close();
+        media.forEach(Medium::close);
     }
 
     private void takeArrivals() {

@@ -8,7 +8,6 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import sluice.messaging.libc.Epoll;
 import sluice.messaging.libc.SystemError;
-import sluice.messaging.pipe.Broken;
 import sluice.messaging.transport.Operation;
 
 /** Keeps the links that have pipes moving. Rings are looked at, a few sockets are simply read, and many are left to epoll. */
@@ -101,9 +100,7 @@ final class Poller {
         long now = System.nanoTime();
         if (now - checkedNanos < CHECK_NANOS) return;
         checkedNanos = now;
-        for (Link link : links) {
-            if (link.pipe().isDead()) link.lose(Broken.ended());
-        }
+        for (Link link : links) link.checkAlive();
     }
 
     private boolean readReadySockets() {

@@ -12,6 +12,10 @@ public final class Broken extends Exception {
         return new Broken("it has closed, died or gone out of reach");
     }
 
+    public static Broken because(String reason) {
+        return new Broken(reason);
+    }
+
     public static Broken violation(String what) {
         return new Broken("it broke the protocol with " + what);
     }

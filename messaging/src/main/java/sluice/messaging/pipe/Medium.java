@@ -10,7 +10,7 @@ import sluice.messaging.transport.Routes;
 public interface Medium {
     Provider provider();
 
-    /** Where peers call. The caller closes it. */
+    /** Where peers call. */
     Socket listener();
 
     boolean reaches(Routes peer);
@@ -22,4 +22,14 @@ public interface Medium {
 
     /** Makes the caller's end. Throws with EAGAIN until what {@link #admit} sent has come. */
     Pipe enter(Socket socket) throws IOException;
+
+    /** Moves what its pipes have in common, before they are read. True if anything moved. */
+    default boolean progress() {
+        return false;
+    }
+
+    /** Comes after its pipes have been closed. */
+    default void close() {
+        listener().close();
+    }
 }

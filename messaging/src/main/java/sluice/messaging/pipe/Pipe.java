@@ -58,7 +58,7 @@ public interface Pipe {
     int descriptor();
 
     /** Called a few times a second, for what is too dear to do at each read. True if the peer is gone, once all has been read. */
-    boolean isDead();
+    boolean isDead() throws Broken;
 
     /** Works towards closing. True once closing would lose no message that was written whole. */
     boolean drain();

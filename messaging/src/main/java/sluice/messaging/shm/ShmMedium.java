@@ -105,7 +105,7 @@ public final class ShmMedium implements Medium {
     }
 
     /** Abstract sockets belong to a network namespace of one running kernel. */
-    private static long thisNode() throws IOException {
+    public static long thisNode() throws IOException {
         String boot =
                 Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).replace("-", "");
         long namespace = (Long) Files.getAttribute(Path.of("/proc/self/ns/net"), "unix:ino");

@@ -68,7 +68,11 @@ public final class TcpMedium implements Medium {
 
     @Override
     public Socket dial(Routes peer) throws SystemError {
-        return Socket.connect(SocketName.of(requireNonNull(peer.tcp())), TcpMedium::tune);
+        return dial(requireNonNull(peer.tcp()));
+    }
+
+    public static Socket dial(InetSocketAddress address) throws SystemError {
+        return Socket.connect(SocketName.of(address), TcpMedium::tune);
     }
 
     @Override

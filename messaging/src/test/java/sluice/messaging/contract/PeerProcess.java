@@ -44,7 +44,8 @@ final class PeerProcess implements AutoCloseable {
                         PeerProcess.class.getName(),
                         rig.options.provider().name(),
                         parent.address().toString(),
-                        Boolean.toString(rig.options.singleCopy()))
+                        Boolean.toString(rig.options.singleCopy()),
+                        rig.options.ofiProvider().orElse(""))
                 .redirectErrorStream(true)
                 .start();
         answers = process.inputReader();
@@ -57,6 +58,7 @@ final class PeerProcess implements AutoCloseable {
         Options options = Options.defaults()
                 .provider(Provider.valueOf(arguments[0]))
                 .singleCopy(Boolean.parseBoolean(arguments[2]))
+                .ofiProvider(arguments[3])
                 .host(InetAddress.getLoopbackAddress());
         try (var endpoint = Endpoint.open(Secret.decode(lines.readLine()), options)) {
             endpoint.peers().insert(Address.parse(arguments[1]));
@@ -115,13 +117,14 @@ final class PeerProcess implements AutoCloseable {
         signal("CONT");
     }
 
-    /** The files that it has mapped to share. */
+    /** The files that it has mapped to share, but for those that are named for this process. */
     Set<String> sharedFiles() throws IOException {
         Path self = Path.of("/proc/" + process.pid());
         Set<String> names = new HashSet<>();
         for (String line : Files.readAllLines(self.resolve("maps"))) {
             if (line.contains(" rw-s ") && line.contains("/")) names.add(line.substring(line.indexOf('/')));
         }
+        names.removeIf(name -> name.contains("-" + ProcessHandle.current().pid() + "-"));
         return names;
     }
 
