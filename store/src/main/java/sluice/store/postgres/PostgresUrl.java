@@ -62,7 +62,15 @@ public record PostgresUrl(String user, String host, int port, String database, M
                         "The store's URL has an option that is not known.",
                         "It may set " + String.join(", ", OPTIONS) + ".");
             }
-            options.put(pair[0], decode(pair[1]));
+            String value = decode(pair[1]);
+            // The home remembers the URL, and its daemon has no working directory of the caller's.
+            if (!pair[0].equals("sslmode") && !value.startsWith("/")) {
+                throw new Refused(
+                        Code.BAD_VALUE,
+                        "The store's URL gives " + pair[0] + " as a relative path.",
+                        "Name the file by its whole path.");
+            }
+            options.put(pair[0], value);
         }
         return options;
     }

@@ -19,11 +19,12 @@ public final class Server {
 
     /**
      * Any setting but off waits for the disk. Our tables start empty and then grow fast, so a plan that was made for
-     * reading one whole would be kept for too long.
+     * reading one whole would be kept for too long. An idle writer that the server hung up on would cost a takeover.
      */
     private static final String SETTINGS = """
             SET search_path = sluice; SET enable_seqscan = off; SET jit = off; SET statement_timeout = 0;
             SET default_transaction_isolation = 'read committed';
+            SELECT set_config('idle_session_timeout', '0', false) WHERE current_setting('idle_session_timeout', true) <> '0';
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
 
     private final PostgresUrl url;

@@ -63,4 +63,11 @@ class PasswordTest {
                 "postgresql://a%40b@[::1]:5432/my%20jobs?sslmode=verify-full&sslrootcert=/etc/ca.pem", url.toString());
         assertEquals(url, PostgresUrl.parse(url.toString()));
     }
+
+    @Test
+    void aCertificateIsNamedByItsWholePath() {
+        assertTrue(assertThrows(Refused.class, () -> PostgresUrl.parse("postgresql://ada@db/x?sslrootcert=root.crt"))
+                .getMessage()
+                .contains("relative path"));
+    }
 }

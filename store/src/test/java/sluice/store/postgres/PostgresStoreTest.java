@@ -120,6 +120,13 @@ class PostgresStoreTest extends StoreContract {
     }
 
     @Test
+    void theServerDoesNotHangUpOnAnIdleWriter() {
+        try (Database database = server.connect(Server.Purpose.WRITER)) {
+            assertEquals(List.of("0"), database.query("SHOW idle_session_timeout", row -> row.getString(1)));
+        }
+    }
+
+    @Test
     void aCommitSurvivesACrashOfAServerThatByDefaultDoesNotWaitForItsDisk() {
         try (Database database = server.connect(Server.Purpose.WRITER)) {
             assertEquals(List.of("on"), database.query("SHOW synchronous_commit", row -> row.getString(1)));

@@ -46,7 +46,7 @@ final class TestServer {
             run("src/test/postgres", "stop", made);
             run("rm", "-rf", made);
         }));
-        run("src/test/postgres", "start", made, "fsync = off");
+        run("src/test/postgres", "start", made, "fsync = off", "idle_session_timeout = 1h");
         folder = Path.of(made);
         return folder;
     }
