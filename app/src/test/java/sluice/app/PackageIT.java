@@ -28,6 +28,7 @@ class PackageIT {
     static void packAndUnpack() {
         assumeTrue(SANDBOX.output("cc -print-file-name=libc.a").startsWith("/"), "there is no static libc");
         assumeTrue(!SANDBOX.output("id -u").equals("0") || Sandbox.hasProgram("setpriv"), "root needs setpriv");
+        assumeTrue(Sandbox.hasProgram("curl"), "curl is not installed");
         SANDBOX.export("PACKAGE", Path.of("package").toAbsolutePath().toString());
         SANDBOX.export("DIST", Sandbox.DIST.toString());
         Sandbox.Running packing = SANDBOX.start("\"$PACKAGE\" \"$DIST\" out");
@@ -55,13 +56,17 @@ class PackageIT {
     }
 
     @Test
-    void itRunsAJobOnItsOwnRuntime() {
-        assertEquals("1\nexit 3\nhello from 1\nFAILED\nruntime/bin/java", SANDBOX.output(BARE + """
+    void itRunsAJobAndServesTheWebOnItsOwnRuntime() {
+        assertEquals("1\nexit 3\nhello from 1\nFAILED\nruntime/bin/java\n200\n200\n200", SANDBOX.output(BARE + """
                 printf '#!/bin/sh\\necho hello from $SLURM_JOB_ID; exit 3\\n' >user/job.sh
                 status bare "$tree/bin/sluice" sbatch --parsable --wait job.sh
                 cat user/slurm-1.out
                 bare "$tree/bin/sacct" -nPX -j 1 -o State
                 readlink "/proc/$(<user/home/sluice.pid)/exe" | sed "s|^$PWD/user/home/builds/[^/]*/||"
+                eval "$(bare "$tree/bin/sluice" dashboard --env)"
+                for path in "" api/v1/jobs/1/output metrics; do
+                  curl -so /dev/null -w '%{http_code}\\n' -H "Authorization: Bearer $SLUICE_TOKEN" "$SLUICE_URL/$path"
+                done
                 bare "$tree/bin/sluice" down >&2"""));
     }
 
