@@ -14,9 +14,7 @@ import sluice.fabric.smp.SwitchInfo;
 
 /** Takes ports from Init through Armed to Active, and gives end ports their addresses. A port that is already right is not written to. */
 final class PortSetup {
-    // Times are powers of two of 4.096 microseconds: a packet leaves the subnet within a second, and a queue's head
-    // within a quarter.
-    private static final int SUBNET_TIMEOUT = 18;
+    /** As a power of two of 4.096 microseconds: a packet leaves the head of a queue within a quarter of a second. */
     private static final int HEAD_OF_QUEUE_LIFE = 16;
 
     /** A switch's port that has dropped so many packets in a row for their age drops the next ones at once. */
@@ -111,7 +109,7 @@ final class PortSetup {
         draft.set(PortInfo.MANAGER_LID, lids.getOrDefault(pass.survey.local(), 0));
         draft.set(PortInfo.MANAGER_SERVICE_LEVEL, 0);
         draft.set(PortInfo.SUBNET_PREFIX, subnetPrefix);
-        draft.set(PortInfo.SUBNET_TIMEOUT, SUBNET_TIMEOUT);
+        draft.set(PortInfo.SUBNET_TIMEOUT, PortInfo.PACKET_LIFETIME);
         return draft;
     }
 

@@ -128,7 +128,7 @@ public final class SubnetManager {
             }
             if (System.nanoTime() - nextLook < 0) continue;
             if (System.nanoTime() - sweepDueNanos > 0) {
-                term.doubtSomeTables(left);
+                term.doubtSomeTables(left.fabric());
                 return;
             }
             if (!surveyor.seemsUnchanged(left)) return;

@@ -28,17 +28,12 @@ final class SwitchSetup {
     /** As a power of two of 4.096 microseconds: a switch drops a packet that it has held for a second. */
     private static final int PACKET_LIFE = 18;
 
-    /** Bounds what reading tables back adds to a pass, during which traps wait. */
-    private static final int SWITCHES_DOUBTED_AT_ONCE = 32;
-
     private final TableImage unicast = new TableImage(Smp.UNICAST_TABLE, "the forwarding table");
     private final TableImage multicast = new TableImage(Smp.MULTICAST_TABLE, "the multicast table");
     private final Map<Guid, Integer> tops = new HashMap<>();
 
     /** It never shrinks, so the entries of groups that have ended are cleared. */
     private int multicastBlocks;
-
-    private int nextToDoubt;
 
     /** Forgets the switches that have been away, restarted, or been set up by another manager. */
     void review(Survey survey, int managerLid) {
@@ -54,13 +49,10 @@ final class SwitchSetup {
         multicast.retain(trusted);
     }
 
-    /** Has the next pass read back the tables of some switches, each in its turn. Nothing tells of a table that another has changed. */
-    void doubtSome(List<Device> switches) {
-        for (int left = Math.min(SWITCHES_DOUBTED_AT_ONCE, switches.size()); left > 0; left--) {
-            nextToDoubt = (nextToDoubt + 1) % switches.size();
-            unicast.forget(switches.get(nextToDoubt).guid());
-            multicast.forget(switches.get(nextToDoubt).guid());
-        }
+    /** Has the next pass read its tables back. */
+    void doubt(Device device) {
+        unicast.forget(device.guid());
+        multicast.forget(device.guid());
     }
 
     /** Block by block across all switches, so that no one of them gets the whole window. */

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import sluice.fabric.graph.Device;
+import sluice.fabric.graph.Fabric;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.graph.Port;
 import sluice.fabric.graph.PortState;
@@ -24,6 +25,9 @@ final class Term {
     /** What a pass left. The subnet is up if it has no problems. */
     record Outcome(Survey survey, List<String> problems, int writes) {}
 
+    /** Bounds what reading tables back adds to a pass, during which traps wait. */
+    private static final int SWITCHES_DOUBTED_AT_ONCE = 32;
+
     private final MadChannel channel;
     private final long subnetPrefix;
     private final Router router;
@@ -35,6 +39,7 @@ final class Term {
     private boolean first = true;
     private boolean routed;
     private boolean abandonedLast;
+    private int lastDoubted;
 
     /** Without an administrator it leaves multicast as it is, since nobody would be there to answer a join. */
     Term(MadChannel channel, Settings settings, Lids lids, Optional<Administrator> administrator) {
@@ -75,9 +80,20 @@ final class Term {
         return new Outcome(pass.current(), pass.problems(), pass.writes());
     }
 
-    /** See {@link SwitchSetup#doubtSome}. */
-    void doubtSomeTables(Survey left) {
-        switches.doubtSome(left.fabric().switches());
+    /**
+     * Has the next pass read back the tables of some switches, each in its turn, and the partition keys of what is cabled to them.
+     * Nothing else tells of a table that another has changed.
+     */
+    void doubtSomeTables(Fabric fabric) {
+        List<Device> all = fabric.switches();
+        for (int left = Math.min(SWITCHES_DOUBTED_AT_ONCE, all.size()); left > 0; left--) {
+            lastDoubted = (lastDoubted + 1) % all.size();
+            Device device = all.get(lastDoubted);
+            switches.doubt(device);
+            keyed.remove(device.port(0).guid());
+            for (Port port : device.cabledPorts())
+                keyed.remove(fabric.peerOf(port).orElseThrow().guid());
+        }
     }
 
     /** After joins and leaves, which need no sweep. */

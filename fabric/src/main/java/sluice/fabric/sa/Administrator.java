@@ -10,6 +10,7 @@ import sluice.fabric.mad.Packet;
 import sluice.fabric.routing.ForwardingTables;
 import sluice.fabric.routing.MulticastTables;
 import sluice.fabric.sa.Rejection.Status;
+import sluice.fabric.smp.PortInfo;
 import sluice.fabric.smp.SmInfo;
 import sluice.fabric.sweep.Survey;
 
@@ -135,7 +136,7 @@ public final class Administrator {
                 .put((byte) 1)
                 .put((byte) Mad.versionOf(Mad.CLASS_ADMINISTRATION))
                 .putShort((short) (multicast | capabilityMatching))
-                .putInt((multicastTop | extendedSpeeds | sendOnlyFullMembers) << 5 | Scale.SUBNET_LIFETIME)
+                .putInt((multicastTop | extendedSpeeds | sendOnlyFullMembers) << 5 | PortInfo.PACKET_LIFETIME)
                 .array();
     }
 }

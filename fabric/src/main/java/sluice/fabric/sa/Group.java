@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import sluice.fabric.graph.Guid;
 import sluice.fabric.sa.Rejection.Status;
+import sluice.fabric.smp.PortInfo;
 
 /** A multicast group: terms that never change, kept as a record without a member, and its members. {@link Groups} guards those. */
 final class Group {
@@ -55,7 +56,7 @@ final class Group {
     }
 
     static Group broadcast(int lid) {
-        var group = new Group(BROADCAST, lid, MODEST.mtuCode(), MODEST.rateCode(), Scale.SUBNET_LIFETIME);
+        var group = new Group(BROADCAST, lid, MODEST.mtuCode(), MODEST.rateCode(), PortInfo.PACKET_LIFETIME);
         QUEUE_KEY.set(group.terms, IPOIB_QUEUE_KEY);
         return group;
     }
@@ -73,7 +74,7 @@ final class Group {
                 lid,
                 choose(MTU, query, MODEST.mtuBytes(), founder.mtuBytes()),
                 choose(RATE, query, MODEST.megabits(), founder.megabits()),
-                LIFETIME.choose(query, LIFETIME.allows(query, Scale.SUBNET_LIFETIME) ? Scale.SUBNET_LIFETIME : 0)
+                LIFETIME.choose(query, LIFETIME.allows(query, PortInfo.PACKET_LIFETIME) ? PortInfo.PACKET_LIFETIME : 0)
                         .orElseThrow(Status.INVALID::rejection));
         query.echo(group.terms, CHOSEN);
         return group;

@@ -6,6 +6,7 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 import sluice.fabric.graph.Port;
 import sluice.fabric.sa.Rejection.Status;
+import sluice.fabric.smp.PortInfo;
 
 /** Path records. Two end ports have one path, with the MTU and the rate that the routes in both directions can carry. */
 final class Paths {
@@ -58,7 +59,7 @@ final class Paths {
             Group group = groups.find(target).orElseThrow(Status.INVALID_GID::rejection);
             return sources.stream()
                     .flatMap(from ->
-                            record(from, target, group.lid(), group.capacity(), Scale.SUBNET_LIFETIME).stream());
+                            record(from, target, group.lid(), group.capacity(), PortInfo.PACKET_LIFETIME).stream());
         }
         List<Port> destinations = ends(DESTINATION_GID, DESTINATION_LID);
         Status.NO_RESOURCES.unless((long) sources.size() * destinations.size() <= Administrator.MAX_RECORDS);
@@ -76,7 +77,7 @@ final class Paths {
     }
 
     private Optional<byte[]> between(Port from, Port to) {
-        int lifetime = from.equals(to) ? 0 : Scale.SUBNET_LIFETIME;
+        int lifetime = from.equals(to) ? 0 : PortInfo.PACKET_LIFETIME;
         return subnet.capacityBetween(from, to)
                 .flatMap(capacity -> record(from, subnet.gidOf(to.guid()), to.lid(), capacity, lifetime));
     }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import sluice.fabric.mad.Field;
 import sluice.fabric.mad.Mad;
+import sluice.fabric.smp.SmInfo;
 
 /** A request to the administrator: a record as a template, and a mask that says which of its components count. */
 final class Query {
@@ -26,8 +27,6 @@ final class Query {
     private static final Field SEGMENT_NUMBER = new Field(224, 32);
     private static final Field PAYLOAD_BYTES = new Field(256, 32);
     private static final int PAYLOAD_AT = 36;
-    /** No secret, but the default of OpenSM, and what its users pass to saquery. */
-    private static final long CUSTOMARY_KEY = 1;
 
     final byte[] template;
     private final Mad mad;
@@ -44,7 +43,7 @@ final class Query {
     }
 
     boolean givesManagerKey() {
-        return MANAGER_KEY.get(mad.bytes(), 0) == CUSTOMARY_KEY;
+        return MANAGER_KEY.get(mad.bytes(), 0) == SmInfo.CUSTOMARY_KEY;
     }
 
     boolean gives(Component component) {

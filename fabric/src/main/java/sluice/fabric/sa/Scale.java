@@ -16,9 +16,6 @@ enum Scale {
     /** The code n stands for 4.096 microseconds times 2^n; only their order matters here. */
     LIFETIME(IntStream.rangeClosed(1, 64).toArray());
 
-    /** The lifetime that the subnet manager gives its ports as their timeout: about a second. */
-    static final int SUBNET_LIFETIME = 18;
-
     /** A code in a record, which has before it a selector that says how a request means it. */
     record Selected(Scale scale, Component selector, Component value) {
         private static final int GREATER = 0;

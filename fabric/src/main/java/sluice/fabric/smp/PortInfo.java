@@ -40,6 +40,9 @@ public final class PortInfo extends Attribute {
     public static final int ARMED = 3;
     public static final int ACTIVE = 4;
 
+    /** The {@link #SUBNET_TIMEOUT} that we give ports and paths: 2^18 times 4.096 microseconds, about a second. */
+    public static final int PACKET_LIFETIME = 18;
+
     public static final int IS_MANAGER = 1 << 1;
     public static final int HAS_EXTENDED_SPEEDS = 1 << 14;
     public static final int CAN_REREGISTER = 1 << 25;

@@ -15,7 +15,7 @@ public final class SmInfo extends Attribute {
     private static final Field STATE = new Field(164, 4);
 
     /** No secret, but OpenSM's default. It overlooks a manager that has another key than its own, and would fight us. */
-    private static final int CUSTOMARY_KEY = 1;
+    public static final int CUSTOMARY_KEY = 1;
 
     /** In the order of their numbers. */
     public enum State {

@@ -89,7 +89,12 @@ class MasterTest {
             int lid = fabric.info(HOST).lid();
             fabric.node(6).block(Smp.UNICAST_TABLE, 0)[lid] = (byte) ForwardingTables.NO_PORT;
             fabric.node(6).block(Smp.MULTICAST_TABLE, 0)[1] = 1;
-            manager.await("put right", () -> fabric.isUp() && fabric.node(6).block(Smp.MULTICAST_TABLE, 0)[1] == 0);
+            fabric.node(HOST.device()).block(Smp.PARTITION_TABLE, 1)[0] = 0x7F;
+            manager.await("the route is put right", fabric::isUp);
+            manager.await("the group is put right", () -> fabric.node(6).block(Smp.MULTICAST_TABLE, 0)[1] == 0);
+            manager.await(
+                    "the key is put right",
+                    () -> fabric.node(HOST.device()).block(Smp.PARTITION_TABLE, 1)[0] == (byte) 0xFF);
         }
     }
 
