@@ -26,7 +26,7 @@ final class Packet extends Chain.Node<Packet> {
     static final int PAYLOAD_AT = 128;
 
     static final int HEADER_BYTES = PAYLOAD_AT - KEY_AT;
-    static final int MAX_BYTES = 128 * 1024;
+    static final int MAX_BYTES = 256 * 1024;
 
     /** As a kind: the beginning of the payload of a frame that is too long for one packet. */
     static final int PIECE = 0;

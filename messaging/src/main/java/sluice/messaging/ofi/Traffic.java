@@ -20,7 +20,7 @@ final class Traffic {
     static final int ENTRY_BYTES = 24;
 
     private static final int ENTRIES_PER_READ = Port.STRUCTURE_BYTES / ENTRY_BYTES;
-    private static final int MAX_RECEIVES = 256;
+    private static final int MAX_RECEIVES = 128;
 
     /** A key's low bits are its pipe's place here, and the other 44 are random. */
     private static final int PLACE_MASK = (1 << 20) - 1;

@@ -11,9 +11,11 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import sluice.messaging.Address;
@@ -30,9 +32,11 @@ final class PeerProcess implements AutoCloseable {
     private final Process process;
     private final BufferedReader answers;
     private final Endpoint parent;
+    private final boolean sharesSpinLocks;
 
     PeerProcess(Rig rig) throws IOException {
         parent = rig.a;
+        sharesSpinLocks = rig.options.ofiProvider().equals(Optional.of("shm"));
         process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--enable-native-access=ALL-UNNAMED",
@@ -107,7 +111,28 @@ final class PeerProcess implements AutoCloseable {
         return answers.readLine();
     }
 
+    /** libfabric's shm provider spins for as long as a stopped peer holds its lock, which none does during a system call. */
     void stop() throws Exception {
+        stopAnywhere();
+        while (sharesSpinLocks && !isInSystemCalls()) {
+            resume();
+            stopAnywhere();
+        }
+    }
+
+    private boolean isInSystemCalls() throws IOException {
+        try (var threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
+            for (Path thread : threads.toList()) {
+                if (!Character.isDigit(
+                        Files.readString(thread.resolve("syscall")).charAt(0))) return false;
+            }
+        } catch (FileSystemException _) {
+            // This kernel does not tell, and the chance is small.
+        }
+        return true;
+    }
+
+    private void stopAnywhere() throws Exception {
         signal("STOP");
         Path stat = Path.of("/proc/" + process.pid() + "/stat");
         while (!Files.readString(stat).contains(") T ")) LockSupport.parkNanos(200_000);

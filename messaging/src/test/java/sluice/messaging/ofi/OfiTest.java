@@ -7,17 +7,22 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import sluice.messaging.AddressVector;
+import sluice.messaging.Completion;
 import sluice.messaging.Endpoint;
 import sluice.messaging.Options;
 import sluice.messaging.Provider;
 import sluice.messaging.Secret;
 import sluice.messaging.Status;
 import sluice.messaging.contract.Rig;
+import sluice.messaging.pipe.Frame;
 
 /** What the contract does not cover, because only libfabric has it. */
 class OfiTest {
@@ -42,6 +47,33 @@ class OfiTest {
             other.send(Rig.A, 1, rig.buffer(8), 1);
             String detail = rig.expect(other, 1, Status.PEER_LOST).detail();
             assertTrue(detail.contains("give both one FI_PROVIDER"), detail);
+        }
+    }
+
+    @Test
+    void aPacketWithoutItsPipesKeyIsNotHeard() throws IOException {
+        try (var rig = new Rig(OFI.ofiProvider("shm"))) {
+            rig.roundTrip();
+            Libfabric library = Libfabric.load();
+            String name = SharedFiles.nameFor(System.nanoTime());
+            Port stranger = SharedFiles.open(library, library.choose("shm", InetAddress.getLoopbackAddress()), name);
+            try {
+                MemorySegment target = stranger.structure();
+                target.setString(
+                        0,
+                        SharedFiles.nameFor(
+                                HexFormat.fromHexDigitsToLong(rig.a.address().toString(), 7, 23)));
+                long peer = stranger.insert(target);
+                for (int sequence = 0; sequence < 4; sequence++) {
+                    Packet packet = stranger.newPacket(sequence);
+                    packet.label(0, sequence, Frame.EAGER, 1, 0);
+                    rig.until(() -> stranger.send(packet, peer) == 0);
+                }
+                rig.roundTrip();
+                assertFalse(rig.a.unexpected().peek(AddressVector.ANY, 0, -1, new Completion()));
+            } finally {
+                SharedFiles.close(stranger, name);
+            }
         }
     }
 

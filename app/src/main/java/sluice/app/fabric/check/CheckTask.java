@@ -44,7 +44,7 @@ public final class CheckTask {
             try (var ranks = Ranks.join(arguments.length > 1 ? options.host(addressOf(arguments[1])) : options)) {
                 new CheckTask(ranks).run();
             }
-        } catch (IOException | UncheckedIOException failure) {
+        } catch (IOException | UncheckedIOException | IllegalArgumentException failure) {
             System.err.println("sluice: error: On " + System.getenv("SLURMD_NODENAME") + ": " + failure.getMessage());
             System.exit(1);
         }
