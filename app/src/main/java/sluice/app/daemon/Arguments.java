@@ -11,7 +11,7 @@ import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 import sluice.model.text.Excerpt;
 
-/** The long options and operands of a verb that runs without a daemon. */
+/** The options and operands of a verb that runs without a daemon. */
 public final class Arguments {
     private final String synopsis;
     private final Map<String, String> given = new HashMap<>();
@@ -27,7 +27,8 @@ public final class Arguments {
                 operands.add(word);
                 continue;
             }
-            String[] parts = word.split("=", 2);
+            boolean attached = word.matches("-\\w.+") && grammar.contains(word.substring(0, 2));
+            String[] parts = attached ? new String[] {word.substring(0, 2), word.substring(2)} : word.split("=", 2);
             String option = parts[0];
             int at = grammar.indexOf(option);
             if (at < 0) throw misuse("`sluice " + grammar.get(1) + "` has no option " + Excerpt.of(option) + ".");

@@ -77,6 +77,6 @@ class RanksIT {
 
     @Test
     void theCheckOfOneNodeHasNothingToMeasure() {
-        assertTrue(cluster.output("sluice fabric check -w n1").startsWith("n1 is the only node"));
+        assertTrue(cluster.output("sluice fabric check -wn1").startsWith("n1 is the only node"));
     }
 }

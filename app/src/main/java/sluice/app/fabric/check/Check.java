@@ -32,11 +32,11 @@ public record Check(
         partition.ifPresent(name -> sinfo.add("--partition=" + name));
         Selection selection = Selection.of(output(sinfo, "The nodes could not be listed."), named);
         selection.omissions().forEach(System.out::println);
-        boolean complete = named.isEmpty()
-                ? selection.leftOut().values().stream().noneMatch(state -> state.endsWith("*"))
-                : selection.leftOut().isEmpty();
-        if (selection.nodes().isEmpty())
-            throw new IOException("No node can run the check. `sinfo` shows their states.");
+        boolean complete =
+                named.isEmpty() ? selection.allRespond() : selection.leftOut().isEmpty();
+        if (selection.nodes().isEmpty()) {
+            throw new IOException("No node can run the check. `sinfo` shows the partitions, and their nodes' states.");
+        }
         if (selection.nodes().size() == 1) {
             System.out.println(selection.nodes().getFirst() + " is the only node, so there is no pair to measure."
                     + " `sluice fabric pingpong` times messages within one machine.");

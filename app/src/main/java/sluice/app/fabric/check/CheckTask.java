@@ -24,6 +24,9 @@ import sluice.messaging.Ranks;
  * the launcher, so that neither depends on the network that is in doubt.
  */
 public final class CheckTask {
+    /** A pair that is slow because of a passing disturbance must not get a node drained. */
+    private static final int MAX_RETRIES = 3;
+
     private final Ranks ranks;
     private final Probe probe;
     private final List<String> nodes;
@@ -52,12 +55,16 @@ public final class CheckTask {
 
     private void run() {
         measure(Rounds.pairs(ranks.size()));
-        var first = new Findings(List.copyOf(readings.values()));
-        measure(readings.entrySet().stream()
-                .filter(entry -> first.isSlow(entry.getValue()))
-                .map(Map.Entry::getKey)
-                .toList());
+        for (int retry = 0; retry < MAX_RETRIES; retry++) measure(slowPairs());
         if (ranks.rank() == 0) readings.values().forEach(reading -> System.out.println(reading.line()));
+    }
+
+    private List<Pair> slowPairs() {
+        var findings = new Findings(List.copyOf(readings.values()));
+        return readings.entrySet().stream()
+                .filter(entry -> findings.isSlow(entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private void measure(List<Pair> pairs) {

@@ -62,6 +62,10 @@ record Selection(String partition, List<String> nodes, NavigableMap<String, Stri
         return new Selection(partition, nodes, leftOut);
     }
 
+    boolean allRespond() {
+        return leftOut.values().stream().noneMatch(state -> state.endsWith("*"));
+    }
+
     /** A line for each reason. */
     List<String> omissions() {
         Map<String, List<String>> byReason =

@@ -1,6 +1,7 @@
 package sluice.app.fabric.check;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -53,6 +54,7 @@ class PlanTest {
     void theIdleNodesOfOnePartitionAreCheckedAndEveryOtherIsAccountedFor() {
         Selection selection = Selection.of(LISTING, Optional.empty());
         assertEquals(List.of("n1", "n2"), selection.nodes());
+        assertFalse(selection.allRespond());
         assertEquals(
                 List.of(
                         "Not checked (allocated): n3",
