@@ -156,6 +156,10 @@ public final class Endpoint implements AutoCloseable {
         engine.close();
     }
 
+    Engine engine() {
+        return engine;
+    }
+
     private boolean send(
             int peer, long tag, MemorySegment buffer, long offset, long length, long context, boolean copy) {
         Engine.checkSendable(buffer, offset, length);

@@ -2,6 +2,7 @@ package sluice.messaging;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import sluice.messaging.transport.Transport;
@@ -57,6 +58,26 @@ final class Engine {
             return backoff.pause(sinceNanos, timeoutNanos);
         } finally {
             lock.lock();
+        }
+    }
+
+    /** Makes progress until another thread has ended the task. It outlasts closing, and an interrupt, which stays set. */
+    void progressDuring(Future<?> task) {
+        long since = System.nanoTime();
+        boolean interrupted = false;
+        lock.lock();
+        try {
+            while (!task.isDone()) {
+                if (!closed) progress();
+                try {
+                    pauseOutside(since, Long.MAX_VALUE);
+                } catch (InterruptedException _) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            lock.unlock();
+            if (interrupted) Thread.currentThread().interrupt();
         }
     }
 

@@ -7,6 +7,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import sluice.messaging.launcher.Launcher;
 import sluice.messaging.shm.ShmMedium;
@@ -36,21 +39,22 @@ public final class Ranks implements AutoCloseable {
     private int gatherings;
     private boolean closed;
 
-    private Ranks(Launcher launcher, Options options) throws IOException {
+    private interface Fence {
+        void await() throws IOException;
+    }
+
+    Ranks(Launcher launcher, Options options) throws IOException {
         this.launcher = launcher;
         if (rank() == 0) launcher.put(SECRET_KEY, Secret.random().encode());
-        boolean oneNode = gather(Long.toHexString(ShmMedium.thisNode())).stream()
-                        .distinct()
-                        .count()
-                == 1;
+        List<String> nodes = gather(Long.toHexString(ShmMedium.thisNode()), launcher::fence);
         // Tasks that need no port open none.
-        boolean portless = oneNode && options.provider() == Provider.AUTO;
+        boolean portless = Set.copyOf(nodes).size() == 1 && options.provider() == Provider.AUTO;
         endpoint = Endpoint.open(
                 Secret.decode(launcher.get(0, SECRET_KEY)), portless ? options.provider(Provider.SHM) : options);
         try {
-            for (String address : gather(endpoint.address().toString()))
+            for (String address : gather(endpoint.address().toString(), launcher::fence))
                 endpoint.peers().insert(Address.parse(address));
-        } catch (RuntimeException failure) {
+        } catch (IOException | RuntimeException failure) {
             endpoint.close();
             throw failure;
         }
@@ -92,11 +96,11 @@ public final class Ranks implements AutoCloseable {
         return endpoint.messenger();
     }
 
-    /** Sleeps until all tasks have called it. It goes through the launcher, so it takes milliseconds, and moves no message. */
+    /** Waits until all tasks have called it, and moves messages meanwhile. It goes through the launcher, so it takes milliseconds. */
     public synchronized void barrier() {
         checkOpen();
         try {
-            launcher.fence();
+            fenceWithProgress();
         } catch (IOException failure) {
             throw lost(failure);
         }
@@ -105,22 +109,8 @@ public final class Ranks implements AutoCloseable {
     /** A {@link #barrier} that gives every task the short text of each, by rank. It is for settings and results. */
     public synchronized List<String> gather(String text) {
         checkOpen();
-        byte[] bytes = text.getBytes(UTF_8);
-        if (bytes.length > MAX_TEXT_BYTES) {
-            throw new IllegalArgumentException(
-                    "gather takes at most %d bytes: send a message".formatted(MAX_TEXT_BYTES));
-        }
-        String key = "sluice-" + gatherings++;
         try {
-            // PMI has no empty value, and no way to quote.
-            launcher.put(key, "." + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
-            launcher.fence();
-            List<String> texts = new ArrayList<>();
-            for (int rank = 0; rank < size(); rank++) {
-                texts.add(new String(
-                        Base64.getUrlDecoder().decode(launcher.get(rank, key).substring(1)), UTF_8));
-            }
-            return List.copyOf(texts);
+            return gather(text, this::fenceWithProgress);
         } catch (IOException failure) {
             throw lost(failure);
         }
@@ -139,6 +129,40 @@ public final class Ranks implements AutoCloseable {
             launcher.close();
         } catch (IOException failure) {
             throw lost(failure);
+        }
+    }
+
+    private List<String> gather(String text, Fence fence) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        if (bytes.length > MAX_TEXT_BYTES) {
+            throw new IllegalArgumentException(
+                    "gather takes at most %d bytes: send a message".formatted(MAX_TEXT_BYTES));
+        }
+        String key = "sluice-" + gatherings++;
+        // PMI has no empty value, and no way to quote.
+        launcher.put(key, "." + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes));
+        fence.await();
+        List<String> texts = new ArrayList<>();
+        for (int rank = 0; rank < size(); rank++) {
+            texts.add(new String(
+                    Base64.getUrlDecoder().decode(launcher.get(rank, key).substring(1)), UTF_8));
+        }
+        return List.copyOf(texts);
+    }
+
+    /**
+     * Another task may need a message of ours before it can come. The fence goes to another thread, and not the messages, since
+     * their buffers may be confined to this one.
+     */
+    private void fenceWithProgress() throws IOException {
+        var fence = new FutureTask<>(() -> {
+            launcher.fence();
+            return true;
+        });
+        Thread.ofPlatform().name("sluice-ranks-fence").daemon().start(fence);
+        endpoint.engine().progressDuring(fence);
+        if (fence.state() == Future.State.FAILED) {
+            throw new IOException(fence.exceptionNow().getMessage(), fence.exceptionNow());
         }
     }
 

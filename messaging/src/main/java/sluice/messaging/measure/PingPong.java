@@ -54,7 +54,8 @@ public final class PingPong {
     }
 
     /**
-     * Warms up, then times round trips for about as long as asked, and gives the mean of them all. Large messages are so few that compiling goes on for seconds, so a stretch in which either JVM compiled still counts as warming up.
+     * Warms up, then times round trips for about as long as asked, and gives the mean of them all. Large messages are so few
+     * that compiling goes on for seconds, so a stretch in which either JVM compiled still counts as warming up.
      *
      * @throws IOException if a payload arrived changed
      */

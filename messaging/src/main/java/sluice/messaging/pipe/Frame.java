@@ -5,7 +5,10 @@ public final class Frame {
     /** A whole message: its tag, credit that is returned, and the payload. */
     public static final int EAGER = 1;
 
-    /** A message whose bytes stay with the sender until they are asked for: its tag and size, and as its payload perhaps their address. Offers are ticketed 1, 2, 3 ... */
+    /**
+     * A message whose bytes stay with the sender until they are asked for: its tag and size, and as its payload perhaps their
+     * address. Offers are ticketed 1, 2, 3 ...
+     */
     public static final int OFFER = 2;
 
     /** A receive has matched: the ticket, and how many bytes to send, which is 0 if it has fetched them. */

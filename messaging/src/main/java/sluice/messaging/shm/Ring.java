@@ -61,6 +61,7 @@ final class Ring {
         memory.set(JAVA_LONG, cell + SECOND_AT, second);
         bulk = bulkEnd;
         WORD.setRelease(memory, cell, ++cells << 32 | (long) kind << 24 | length);
+        if (kind == Frame.EAGER && length > MAX_INLINE) claimLinesFor(length);
         return true;
     }
 
@@ -85,6 +86,17 @@ final class Ring {
         WORD.setRelease(memory, (long) BULK_READ_AT, bulk);
         WORD.setRelease(memory, (long) CELLS_READ_AT, ++cells);
         return true;
+    }
+
+    /**
+     * Takes the lines that a payload like the last would fill out of the reader's cache, while the reader is busy with that last
+     * one. Otherwise the next message would wait for them. Java has no prefetch, so this writes to them, if they are free.
+     */
+    private void claimLinesFor(int length) {
+        long bulkEnd = bulkAfter(length);
+        if (!hasRoom(bulkEnd)) return;
+        long start = payloadAt(cell(), bulkEnd, length);
+        for (int at = 0; at < length; at += LINE) memory.set(JAVA_LONG, start + at, 0);
     }
 
     private boolean isNext(long head) {

@@ -1,7 +1,7 @@
 package sluice.app.fabric.check;
 
 import java.io.IOException;
-import java.nio.file.Path;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,27 +28,31 @@ public record Check(
 
     /** True if every node that was asked for is well. */
     public boolean run() throws IOException, InterruptedException {
+        return run(Commands::launch, System.out);
+    }
+
+    boolean run(Commands commands, PrintStream out) throws IOException, InterruptedException {
         List<String> sinfo = new ArrayList<>(List.of("sinfo", "--noheader", "--Node", "--format=" + Selection.FORMAT));
         partition.ifPresent(name -> sinfo.add("--partition=" + name));
-        Selection selection = Selection.of(output(sinfo, "The nodes could not be listed."), named);
-        selection.omissions().forEach(System.out::println);
+        Selection selection = Selection.of(commands.output(sinfo, "The nodes could not be listed."), named);
+        selection.omissions().forEach(out::println);
         boolean complete =
                 named.isEmpty() ? selection.allRespond() : selection.leftOut().isEmpty();
         if (selection.nodes().isEmpty()) {
             throw new IOException("No node can run the check. `sinfo` shows the partitions, and their nodes' states.");
         }
         if (selection.nodes().size() == 1) {
-            System.out.println(selection.nodes().getFirst() + " is the only node, so there is no pair to measure."
+            out.println(selection.nodes().getFirst() + " is the only node, so there is no pair to measure."
                     + " `sluice fabric pingpong` times messages within one machine.");
             return complete;
         }
-        var findings = new Findings(measure(selection));
-        System.out.print(new Report(findings).text());
-        if (drain) drain(findings);
+        var findings = new Findings(measure(selection, commands));
+        out.print(new Report(findings).text());
+        if (drain) drain(findings, commands, out);
         return complete && findings.outliers().isEmpty() && findings.badPairs().isEmpty();
     }
 
-    private List<Reading> measure(Selection selection) throws IOException, InterruptedException {
+    private List<Reading> measure(Selection selection, Commands commands) throws IOException, InterruptedException {
         int count = selection.nodes().size();
         List<String> srun = new ArrayList<>(List.of(
                 "srun",
@@ -67,10 +71,10 @@ public record Check(
                 "/bin/sh",
                 "-c",
                 FIND_SLUICE,
-                launcher(),
+                Commands.launcher(),
                 provider.name()));
         networkInterface.ifPresent(srun::add);
-        List<Reading> readings = output(srun, "The check's job failed, so nothing was judged.")
+        List<Reading> readings = commands.output(srun, "The check's job failed, so nothing was judged.")
                 .lines()
                 .flatMap(line -> Reading.parse(line).stream())
                 .toList();
@@ -78,45 +82,21 @@ public record Check(
         throw new IOException("The check's job did not report every pair. Do all nodes run the same build?");
     }
 
-    private static void drain(Findings findings) throws IOException, InterruptedException {
+    private static void drain(Findings findings, Commands commands, PrintStream out)
+            throws IOException, InterruptedException {
         if (!findings.outliersAreFew()) {
-            System.out.println(
-                    "Nothing was drained, since half the nodes or more are outliers. Look at what they share.");
+            out.println("Nothing was drained, since half the nodes or more are outliers. Look at what they share.");
             return;
         }
         if (findings.outliers().isEmpty() && !findings.badPairs().isEmpty()) {
-            System.out.println("Nothing was drained, since a bad pair does not show which node is at fault.");
+            out.println("Nothing was drained, since a bad pair does not show which node is at fault.");
         }
         for (String node : findings.outliers()) {
             String reason = "fabric check: " + new Report(findings).reason(node);
-            output(
+            commands.output(
                     List.of("scontrol", "update", "NodeName=" + node, "State=DRAIN", "Reason=" + reason),
                     node + " was not drained. Only an administrator can do that.");
-            System.out.println(
-                    "Drained " + node + ". `scontrol update NodeName=" + node + " State=RESUME` undoes that.");
+            out.println("Drained " + node + ". `scontrol update NodeName=" + node + " State=RESUME` undoes that.");
         }
-    }
-
-    /** The command's own complaints go straight to the user. */
-    private static String output(List<String> words, String onFailure) throws IOException, InterruptedException {
-        var builder = new ProcessBuilder(launcher()).redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.command().addAll(words);
-        // Neither an enclosing job nor the user's formats may change what is run or printed.
-        builder.environment()
-                .keySet()
-                .removeIf(name ->
-                        name.matches("(SLURM|SRUN|SINFO)_.*") && !name.matches("SLURM_(CONF|ACCOUNT|QOS|RESERVATION)"));
-        Process process = builder.start();
-        // If this process is told to end, srun must cancel its job.
-        var stop = new Thread(process::destroy);
-        Runtime.getRuntime().addShutdownHook(stop);
-        process.getOutputStream().close();
-        String output = process.inputReader().readAllAsString();
-        if (process.waitFor() != 0) throw new IOException(onFailure);
-        return output;
-    }
-
-    private static String launcher() {
-        return Path.of(System.getProperty("sluice.build"), "bin", "sluice").toString();
     }
 }
