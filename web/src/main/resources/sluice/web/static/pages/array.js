@@ -12,10 +12,18 @@ export function arrayView({ job, explanation: why, tasks }, { id }, cluster) {
   const all = running + waiting + finished;
   const parts = { done: finished - failed, failed, running, waiting };
   return [
-    jobHeading(`Array ${id} · ${counted(all, 'task')}`, job, null, mayControl(cluster, job) && jobActions('array', id, tasks.counts)),
+    jobHeading(
+      `Array ${id} · ${counted(all, 'task')}`,
+      job,
+      null,
+      mayControl(cluster, job) && jobActions('array', id, tasks.counts),
+    ),
     job.state === 'PENDING' && explanation(why, cluster.now),
-    h('div.tally', { role: 'img', 'aria-label': `${number(finished)} of ${counted(all, 'task')} have finished` },
-      Object.entries(parts).map(([kind, count]) => count > 0 && h('span', { class: kind, '--count': count }))),
+    h(
+      'div.tally',
+      { role: 'img', 'aria-label': `${number(finished)} of ${counted(all, 'task')} have finished` },
+      Object.entries(parts).map(([kind, count]) => count > 0 && h('span', { class: kind, '--count': count })),
+    ),
     tabs('state', 'States', [
       { value: '', name: 'All', count: all },
       { value: 'running', name: 'Running', count: running },
@@ -23,7 +31,10 @@ export function arrayView({ job, explanation: why, tasks }, { id }, cluster) {
       { value: 'finished', name: 'Finished', count: finished },
       { value: 'failed', name: 'Failed', count: failed },
     ]),
-    h('div.card', tasks.jobs.length ? jobTable(tasks.jobs, cluster.now, { sortable: true }) : empty('No task is in this state')),
+    h(
+      'div.card',
+      tasks.jobs.length ? jobTable(tasks.jobs, cluster.now, { sortable: true }) : empty('No task is in this state'),
+    ),
     pager(tasks.page, tasks.jobs.length),
   ];
 }

@@ -9,7 +9,12 @@ import { get } from '../shell/api.js';
 import { h } from '../shell/dom.js';
 import { link } from '../shell/route.js';
 
-const STATES = { UP: ['done', 'Up'], DEGRADED: ['slow', 'Degraded'], DOWN: ['failed', 'Down'], CUT_OFF: ['stopped', 'Cut off'] };
+const STATES = {
+  UP: ['done', 'Up'],
+  DEGRADED: ['slow', 'Degraded'],
+  DOWN: ['failed', 'Down'],
+  CUT_OFF: ['stopped', 'Cut off'],
+};
 const STATE = { name: 'State', cell: cable => badge(...STATES[cable.state]) };
 const RATE = { name: 'Rate', class: 'wide-only', cell: cable => cable.rate };
 
@@ -20,13 +25,26 @@ export const fabric = {
   view(map, { filters }) {
     const trouble = map.trouble && h('p.explanation', map.trouble);
     if (!map.switches.length) return [heading('Fabric'), trouble, h('div.card', nothing(map))];
-    const sizes = [counted(map.switches.length, 'switch', 'switches'), counted(map.hosts, 'host'), counted(map.cables, 'cable')];
+    const sizes = [
+      counted(map.switches.length, 'switch', 'switches'),
+      counted(map.hosts, 'host'),
+      counted(map.cables, 'cable'),
+    ];
     return [
-      heading('Fabric', h('p.muted', sizes.join(' · '), ' ',
-        map.faultCount ? badge('warning', `${number(map.faultCount)} faulty`) : badge('done', 'All up'))),
+      heading(
+        'Fabric',
+        h(
+          'p.muted',
+          sizes.join(' · '),
+          ' ',
+          map.faultCount ? badge('warning', `${number(map.faultCount)} faulty`) : badge('done', 'All up'),
+        ),
+      ),
       trouble,
-      filterBar(searchBox('Find a switch or a host by its name'),
-        h('span.muted', { role: 'status' }, filters.q && !map.chosen && 'Nothing has that name.')),
+      filterBar(
+        searchBox('Find a switch or a host by its name'),
+        h('span.muted', { role: 'status' }, filters.q && !map.chosen && 'Nothing has that name.'),
+      ),
       h('div.card', fabricDrawing(map)),
       h('div.halves', map.chosen && ports(map), map.faultCount > 0 && faults(map)),
     ];
@@ -36,7 +54,12 @@ export const fabric = {
 function nothing({ watched }) {
   return watched
     ? empty('No switch has been found')
-    : empty('No fabric is being watched', 'On a machine with InfiniBand, start the cluster with ', h('code', 'sluice up --fabric'), '.');
+    : empty(
+        'No fabric is being watched',
+        'On a machine with InfiniBand, start the cluster with ',
+        h('code', 'sluice up --fabric'),
+        '.',
+      );
 }
 
 function end({ name, port }) {
@@ -49,19 +72,32 @@ function cableKey({ near }) {
 
 function ports({ switches, chosen }) {
   const { name, level, reachable } = switches[chosen.index];
-  return card(`Switch ${name}`, reachable ? h('span.muted', `Level ${level}`) : badge('failed', 'Unreachable'), table('cables', [
-    { name: 'Port', cell: cable => cable.near.port },
-    { name: 'Leads to', cell: cable => end(cable.far) },
-    RATE,
-    STATE,
-  ], chosen.links, cableKey));
+  return card(
+    `Switch ${name}`,
+    reachable ? h('span.muted', `Level ${level}`) : badge('failed', 'Unreachable'),
+    table(
+      'cables',
+      [
+        { name: 'Port', cell: cable => cable.near.port },
+        { name: 'Leads to', cell: cable => end(cable.far) },
+        RATE,
+        STATE,
+      ],
+      chosen.links,
+      cableKey,
+    ),
+  );
 }
 
 function faults({ faults: shown, faultCount }) {
-  return card('Faulty cables', faultCount > shown.length && h('span.muted', `The first ${shown.length}`), table('cables', [
-    { name: 'From', cell: cable => end(cable.near) },
-    { name: 'To', cell: cable => end(cable.far) },
-    RATE,
-    STATE,
-  ], shown, cableKey));
+  return card(
+    'Faulty cables',
+    faultCount > shown.length && h('span.muted', `The first ${shown.length}`),
+    table(
+      'cables',
+      [{ name: 'From', cell: cable => end(cable.near) }, { name: 'To', cell: cable => end(cable.far) }, RATE, STATE],
+      shown,
+      cableKey,
+    ),
+  );
 }

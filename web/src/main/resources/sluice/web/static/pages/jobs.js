@@ -16,15 +16,24 @@ export const jobs = {
     const { running, waiting, held } = queue.counts;
     const ended = ['finished', 'failed'].includes(filters.state);
     return [
-      heading('Jobs', tabs('state', 'States', [
-        { value: '', name: 'Active', count: running + waiting },
-        { value: 'running', name: 'Running', count: running },
-        { value: 'waiting', name: 'Waiting', count: waiting },
-        { value: 'held', name: 'Held', count: held },
-        { value: 'finished', name: 'Finished' },
-        { value: 'failed', name: 'Failed' },
-      ])),
-      filterBar(searchBox('Search by name or id'), choice('user', queue.users), choice('partition', queue.partitions), chip('node'), chip('reason')),
+      heading(
+        'Jobs',
+        tabs('state', 'States', [
+          { value: '', name: 'Active', count: running + waiting },
+          { value: 'running', name: 'Running', count: running },
+          { value: 'waiting', name: 'Waiting', count: waiting },
+          { value: 'held', name: 'Held', count: held },
+          { value: 'finished', name: 'Finished' },
+          { value: 'failed', name: 'Failed' },
+        ]),
+      ),
+      filterBar(
+        searchBox('Search by name or id'),
+        choice('user', queue.users),
+        choice('partition', queue.partitions),
+        chip('node'),
+        chip('reason'),
+      ),
       h('div.card', queue.jobs.length ? jobTable(queue.jobs, now, { sortable: !ended }) : nothing(filters, ended)),
       pager(queue.page, queue.jobs.length),
     ];

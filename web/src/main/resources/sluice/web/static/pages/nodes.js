@@ -18,19 +18,35 @@ export const nodes = {
   view({ counts: { busy, idle, off, out }, partitions, map, cards, page }, { filters }) {
     const resource = RESOURCES.find(({ key }) => key === filters.resource) ?? RESOURCES[0];
     return [
-      heading('Nodes', tabs('condition', 'Conditions', [
-        { value: '', name: 'All', count: busy + idle + off + out },
-        { value: 'busy', name: 'Busy', count: busy },
-        { value: 'idle', name: 'Idle', count: idle },
-        { value: 'out', name: 'Out of service', count: out },
-        ...off ? [{ value: 'off', name: 'Powered down', count: off }] : [],
-      ])),
+      heading(
+        'Nodes',
+        tabs('condition', 'Conditions', [
+          { value: '', name: 'All', count: busy + idle + off + out },
+          { value: 'busy', name: 'Busy', count: busy },
+          { value: 'idle', name: 'Idle', count: idle },
+          { value: 'out', name: 'Out of service', count: out },
+          ...(off ? [{ value: 'off', name: 'Powered down', count: off }] : []),
+        ]),
+      ),
       filterBar(searchBox('Search by name, host list or feature'), choice('partition', partitions)),
-      page.total >= MAPPED_FROM && card('Map',
-        tabs('resource', 'Resources', RESOURCES.map(({ key, name }) => ({ value: key, name }))),
-        h('div.padded', nodeMap(map, resource, offset => linkWith({ offset })))),
+      page.total >= MAPPED_FROM &&
+        card(
+          'Map',
+          tabs(
+            'resource',
+            'Resources',
+            RESOURCES.map(({ key, name }) => ({ value: key, name })),
+          ),
+          h(
+            'div.padded',
+            nodeMap(map, resource, offset => linkWith({ offset })),
+          ),
+        ),
       cards.length > 0
-        ? h('ul.node-grid', cards.map(node => nodeCard(node)))
+        ? h(
+            'ul.node-grid',
+            cards.map(node => nodeCard(node)),
+          )
         : h('div.card', empty('No node matches', h('a', { href: link('nodes') }, 'Clear the filters'))),
       pager(page, cards.length),
     ];

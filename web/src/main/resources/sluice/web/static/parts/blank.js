@@ -2,7 +2,11 @@
 import { h } from '../shell/dom.js';
 import { link } from '../shell/route.js';
 
-const HEADINGS = new Map([[400, 'That address is not right'], [403, 'You may not see this'], [404, 'Not found']]);
+const HEADINGS = new Map([
+  [400, 'That address is not right'],
+  [403, 'You may not see this'],
+  [404, 'Not found'],
+]);
 
 export function loading() {
   return h('p.blank', { role: 'status' }, 'Loading…');
@@ -13,17 +17,21 @@ export function empty(heading, ...advice) {
 }
 
 export function loggedOut() {
-  return whole('You are not logged in',
+  return whole(
+    'You are not logged in',
     h('p', 'Your login has expired, or this browser never had one. On the cluster, run'),
     h('pre.command', 'sluice dashboard'),
-    h('p', 'and open the link that it prints.'));
+    h('p', 'and open the link that it prints.'),
+  );
 }
 
 export function failed({ status, message }, retry) {
   const refusal = HEADINGS.get(status);
-  return whole(refusal ?? 'This page could not be loaded',
+  return whole(
+    refusal ?? 'This page could not be loaded',
     h('p', message),
-    refusal ? wayHome() : h('button', { onclick: retry }, 'Try again'));
+    refusal ? wayHome() : h('button', { onclick: retry }, 'Try again'),
+  );
 }
 
 export function noSuchPage() {

@@ -19,13 +19,21 @@ export function confirm({ question, consequence, yes, dangerous }, change) {
   }
 
   function draw({ busy, failure }) {
-    render(dialog,
+    render(
+      dialog,
       h('h2', { id: 'question-title' }, question),
       h('p', consequence),
       h('p.refusal', { role: 'alert' }, failure?.message),
-      h('div.buttons',
+      h(
+        'div.buttons',
         h('button', { autofocus: true, onclick: () => dialog.close() }, 'Go back'),
-        h('button', { class: dangerous ? 'danger' : 'primary', 'aria-disabled': busy && 'true', onclick: busy ? null : agree }, yes)));
+        h(
+          'button',
+          { class: dangerous ? 'danger' : 'primary', 'aria-disabled': busy && 'true', onclick: busy ? null : agree },
+          yes,
+        ),
+      ),
+    );
   }
 
   draw({});

@@ -16,7 +16,10 @@ export function layOut(switches) {
   // A fabric without levels, such as a torus, is drawn as a square.
   const side = levels.length === 1 && Math.ceil(Math.sqrt(switches.length));
   const named = side ? side <= NAMED.most : levels.every(level => level.length <= MAX_NAMED);
-  const { most, height, rowGap, hostPitch } = { ...named ? NAMED : SMALL, ...side && { most: side, rowGap: LEVEL_GAP / 2 } };
+  const { most, height, rowGap, hostPitch } = {
+    ...(named ? NAMED : SMALL),
+    ...(side && { most: side, rowGap: LEVEL_GAP / 2 }),
+  };
   const boxes = [];
   // Cables within a row arch above it.
   let top = MARGIN + (side > 1 ? LEVEL_GAP / 2 : 0);
@@ -28,7 +31,14 @@ export function layOut(switches) {
     for (let first = 0; first < level.length; first += perRow) {
       const row = level.slice(first, first + perRow);
       row.forEach((index, column) => {
-        boxes[index] = { x: MARGIN + pitch * (column + 0.5), y: top + height / 2, width, height, hostPitch, hostsPerRow };
+        boxes[index] = {
+          x: MARGIN + pitch * (column + 0.5),
+          y: top + height / 2,
+          width,
+          height,
+          hostPitch,
+          hostsPerRow,
+        };
       });
       const hostRows = Math.max(...row.map(index => Math.ceil(switches[index].hosts.length / hostsPerRow)));
       top += height + hostRows * hostPitch + rowGap;

@@ -6,7 +6,12 @@ const CLOCK = new Intl.DateTimeFormat('en-GB', { hour: '2-digit', minute: '2-dig
 const DAY = new Intl.DateTimeFormat('en-GB', { weekday: 'short', day: 'numeric', month: 'short' });
 const FULL = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
 const SIZE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
-const TIME_UNITS = [[86_400, 'd'], [3_600, 'h'], [60, 'min'], [1, 's']];
+const TIME_UNITS = [
+  [86_400, 'd'],
+  [3_600, 'h'],
+  [60, 'min'],
+  [1, 's'],
+];
 
 export const MIB = 2 ** 20;
 
@@ -20,11 +25,14 @@ export function counted(count, thing, things = `${thing}s`) {
 }
 
 export function percent(part, whole) {
-  return `${whole ? Math.round(100 * part / whole) : 0}%`;
+  return `${whole ? Math.round((100 * part) / whole) : 0}%`;
 }
 
 export function bytes(count) {
-  const power = Math.max(0, SIZE_UNITS.findLastIndex((_, each) => count >= 1024 ** each));
+  const power = Math.max(
+    0,
+    SIZE_UNITS.findLastIndex((_, each) => count >= 1024 ** each),
+  );
   return `${number(count / 1024 ** power)} ${SIZE_UNITS[power]}`;
 }
 
@@ -37,13 +45,13 @@ export function span(seconds) {
   const first = TIME_UNITS.findIndex(([length]) => seconds >= length);
   if (first < 0) return '0 s';
   const [[large, largeName], [small, smallName] = [1]] = TIME_UNITS.slice(first);
-  const rest = Math.floor(seconds % large / small);
+  const rest = Math.floor((seconds % large) / small);
   return `${Math.floor(seconds / large)} ${largeName}${rest ? ` ${rest} ${smallName}` : ''}`;
 }
 
 /** The same without seconds, once it is a minute: lists would never be still. */
 export function roughSpan(seconds) {
-  return span(seconds < 60 ? seconds : seconds - seconds % 60);
+  return span(seconds < 60 ? seconds : seconds - (seconds % 60));
 }
 
 export function clock(time) {
@@ -69,8 +77,14 @@ export function ago(time, now) {
 
 /** Such as `8 CPUs · 32 GiB · 2 GPUs`. */
 export function size({ nodes, cpus, memoryMiB, gpus }) {
-  return [nodes > 1 && counted(nodes, 'node'), counted(cpus, 'CPU'), memoryMiB && memory(memoryMiB), gpus && counted(gpus, 'GPU')]
-    .filter(Boolean).join(' · ');
+  return [
+    nodes > 1 && counted(nodes, 'node'),
+    counted(cpus, 'CPU'),
+    memoryMiB && memory(memoryMiB),
+    gpus && counted(gpus, 'GPU'),
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function capitalised(word) {

@@ -8,13 +8,18 @@ import { bar } from './meter.js';
 
 export function jobTable(jobs, now, { sortable = false, brief = false } = {}) {
   const sorted = (sort, column) => (sortable ? sortedBy(sort, column) : column);
-  return table(brief ? 'jobs brief' : 'jobs', [
-    sorted('id', { name: 'Job', class: 'job', cell: job => [jobLink(job, 'row-link'), beneath(job, brief)] }),
-    !brief && sorted('user', { name: 'User', class: 'user', cell: job => userLink(job.user) }),
-    { name: 'State', class: 'state', cell: stateBadge },
-    !brief && sorted('size', { name: 'Resources', class: 'size', cell: resources }),
-    sorted('time', { name: 'Progress', class: 'progress', cell: job => progress(job, now) }),
-  ], jobs, job => job.id);
+  return table(
+    brief ? 'jobs brief' : 'jobs',
+    [
+      sorted('id', { name: 'Job', class: 'job', cell: job => [jobLink(job, 'row-link'), beneath(job, brief)] }),
+      !brief && sorted('user', { name: 'User', class: 'user', cell: job => userLink(job.user) }),
+      { name: 'State', class: 'state', cell: stateBadge },
+      !brief && sorted('size', { name: 'Resources', class: 'size', cell: resources }),
+      sorted('time', { name: 'Progress', class: 'progress', cell: job => progress(job, now) }),
+    ],
+    jobs,
+    job => job.id,
+  );
 }
 
 function sortedBy(sort, column) {
@@ -25,7 +30,11 @@ function sortedBy(sort, column) {
 }
 
 function beneath(job, brief) {
-  const parts = [isFolded(job) && counted(job.array.count, 'task'), brief && job.user, brief && size(job.allocated ?? job.requested)];
+  const parts = [
+    isFolded(job) && counted(job.array.count, 'task'),
+    brief && job.user,
+    brief && size(job.allocated ?? job.requested),
+  ];
   return h('small', parts.filter(Boolean).join(' · '));
 }
 
@@ -35,12 +44,18 @@ function resources(job) {
 
 function progress(job, now) {
   if (job.state === 'PENDING')
-    return [job.reasonText || 'It is about to start.', h('small', forecast(job, now) ?? `Submitted ${ago(job.submitted, now)}`)];
+    return [
+      job.reasonText || 'It is about to start.',
+      h('small', forecast(job, now) ?? `Submitted ${ago(job.submitted, now)}`),
+    ];
   const elapsed = roughSpan(job.elapsedSeconds);
   if (job.ended) return [outcome(job, elapsed), h('small', `Ended ${ago(job.finished, now)}`)];
   if (!job.timeLimitSeconds) return [elapsed, h('small', 'No time limit')];
   const text = `${elapsed} of ${roughSpan(job.timeLimitSeconds)}`;
-  return [h('span', { 'aria-hidden': 'true' }, text), bar({ used: job.elapsedSeconds, total: job.timeLimitSeconds }, text, 'time')];
+  return [
+    h('span', { 'aria-hidden': 'true' }, text),
+    bar({ used: job.elapsedSeconds, total: job.timeLimitSeconds }, text, 'time'),
+  ];
 }
 
 function outcome({ started, state, exit }, elapsed) {

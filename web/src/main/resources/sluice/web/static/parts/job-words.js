@@ -37,8 +37,13 @@ export function isFolded(job) {
 }
 
 export function jobLink(job, kind) {
-  return h('a.job-link', { class: kind, href: link('jobs', {}, isFolded(job) ? String(job.array.id) : job.displayId) },
-    h('span.id', isFolded(job) ? `${job.array.id}_*` : job.displayId), ' ', h('bdi.name', job.name));
+  return h(
+    'a.job-link',
+    { class: kind, href: link('jobs', {}, isFolded(job) ? String(job.array.id) : job.displayId) },
+    h('span.id', isFolded(job) ? `${job.array.id}_*` : job.displayId),
+    ' ',
+    h('bdi.name', job.name),
+  );
 }
 
 export function userLink(user) {

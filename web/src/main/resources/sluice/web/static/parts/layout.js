@@ -13,15 +13,37 @@ export function card(title, aside, ...content) {
 /** A column is { name, cell(row), class?, head? }; `head` stands in for the plain name. */
 export function table(kind, columns, rows, keyOf) {
   const shown = columns.filter(Boolean);
-  return h('table', { class: kind },
-    h('thead', h('tr', shown.map(column =>
-      h('th', { scope: 'col', class: column.class, 'aria-sort': column.sorted }, column.head ?? column.name)))),
-    h('tbody', rows.map(row => h('tr', { key: keyOf(row) }, shown.map(column =>
-      h('td', { class: column.class }, column.cell(row)))))));
+  return h(
+    'table',
+    { class: kind },
+    h(
+      'thead',
+      h(
+        'tr',
+        shown.map(column =>
+          h('th', { scope: 'col', class: column.class, 'aria-sort': column.sorted }, column.head ?? column.name),
+        ),
+      ),
+    ),
+    h(
+      'tbody',
+      rows.map(row =>
+        h(
+          'tr',
+          { key: keyOf(row) },
+          shown.map(column => h('td', { class: column.class }, column.cell(row))),
+        ),
+      ),
+    ),
+  );
 }
 
 /** Pairs of a name and a value. Those without a value are left out. */
 export function facts(pairs) {
-  return h('dl.facts', pairs.map(([name, value]) => value != null && value !== '' && value !== false
-    && h('div', h('dt', name), h('dd', value))));
+  return h(
+    'dl.facts',
+    pairs.map(
+      ([name, value]) => value != null && value !== '' && value !== false && h('div', h('dt', name), h('dd', value)),
+    ),
+  );
 }

@@ -5,7 +5,9 @@ import { counted, percent } from './format.js';
 /** The squares are for the pointer. The keyboard and screen readers get the same from the cards and their filters. */
 export function nodeMap({ nodesPerCell, cells }, resource, linkTo) {
   return [
-    h('div.node-map', { 'aria-hidden': 'true', class: [resource.key, cells.length > 150 && 'dense'] },
+    h(
+      'div.node-map',
+      { 'aria-hidden': 'true', class: [resource.key, cells.length > 150 && 'dense'] },
       cells.map((cell, index) => {
         const { used, total } = cell.use[resource.key];
         const amount = total ? `${percent(used, total)} of ${resource.name} allocated` : `no ${resource.name}`;
@@ -16,7 +18,11 @@ export function nodeMap({ nodesPerCell, cells }, resource, linkTo) {
           class: cell.out ? 'out' : !total && 'none',
           '--used': total ? used / total : 0,
         });
-      })),
-    h('p.legend', `A square is ${counted(nodesPerCell, 'node')}, filled as far as its ${resource.name} ${resource.key === 'memory' ? 'is' : 'are'} allocated. A cross marks a node out of service.`),
+      }),
+    ),
+    h(
+      'p.legend',
+      `A square is ${counted(nodesPerCell, 'node')}, filled as far as its ${resource.name} ${resource.key === 'memory' ? 'is' : 'are'} allocated. A cross marks a node out of service.`,
+    ),
   ];
 }

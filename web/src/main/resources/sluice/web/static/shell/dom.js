@@ -36,7 +36,7 @@ function update(parent, children) {
     described.set(node, { identity, attributes: child.attributes });
     nodes.push(node);
   }
-  old.forEach(node => node.remove());
+  for (const node of old.values()) node.remove();
   let next = parent.firstChild;
   for (const node of nodes) {
     if (node === next) next = next.nextSibling;
@@ -55,7 +55,9 @@ function* identified(children, path) {
 
 function create(parent, { tag }) {
   if (!tag) return document.createTextNode('');
-  return tag === 'svg' || parent.namespaceURI === SVG ? document.createElementNS(SVG, tag) : document.createElement(tag);
+  return tag === 'svg' || parent.namespaceURI === SVG
+    ? document.createElementNS(SVG, tag)
+    : document.createElement(tag);
 }
 
 function fill(node, child) {

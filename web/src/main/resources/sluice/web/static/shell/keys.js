@@ -1,6 +1,9 @@
 // Short cuts for the keyboard. Everything that they do can also be done with Tab and Enter.
 
-const ROW_STEPS = new Map([['ArrowDown', 1], ['ArrowUp', -1]]);
+const ROW_STEPS = new Map([
+  ['ArrowDown', 1],
+  ['ArrowUp', -1],
+]);
 
 export function bindKeys() {
   document.getElementById('skip').onclick = event => {

@@ -26,7 +26,14 @@ export function open(route) {
   const page = PAGES.get(route.id ? `${route.section}/ID` : route.section);
   const place = `${route.section}/${route.id}`;
   const samePlace = before?.place === place;
-  const opened = { route, page, place, requests: new AbortController(), takesFocus: before && !samePlace, restsUntil: 0 };
+  const opened = {
+    route,
+    page,
+    place,
+    requests: new AbortController(),
+    takesFocus: before && !samePlace,
+    restsUntil: 0,
+  };
   visit = opened;
   if (!page) return show(noSuchPage());
   main.ariaBusy = 'true';
@@ -55,8 +62,9 @@ async function load(mine) {
   const { page, route, requests } = mine;
   const began = performance.now();
   Object.assign(mine, { loading: true, outdated: false });
-  const outcome = await Promise.all([get('cluster', {}, requests.signal), page.load(route, requests.signal)])
-    .catch(error => error);
+  const outcome = await Promise.all([get('cluster', {}, requests.signal), page.load(route, requests.signal)]).catch(
+    error => error,
+  );
   if (mine !== visit) return;
   if (outcome instanceof Error) showFailure(outcome instanceof Failure ? outcome : new Failure(0, outcome.message));
   else showData(...outcome);
@@ -103,8 +111,15 @@ function showTrouble() {
   const { failure, dataFrom } = visit;
   const live = connected && !(failure && isPassing(failure));
   showMasthead({ cluster, live });
-  render(document.getElementById('trouble'), !live && dataFrom && h('p',
-    h('strong', failure?.status ? failure.message : 'The connection to the cluster is lost.'),
-    failure ? ` This is how things stood at ${clock(dataFrom)}.` : '',
-    ' Trying again…'));
+  render(
+    document.getElementById('trouble'),
+    !live &&
+      dataFrom &&
+      h(
+        'p',
+        h('strong', failure?.status ? failure.message : 'The connection to the cluster is lost.'),
+        failure ? ` This is how things stood at ${clock(dataFrom)}.` : '',
+        ' Trying again…',
+      ),
+  );
 }
