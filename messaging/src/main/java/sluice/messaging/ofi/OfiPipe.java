@@ -129,9 +129,6 @@ final class OfiPipe implements Pipe {
         arrivals.drop();
         dropStaged();
         if (enrolled) traffic.dismiss(key);
-        if (lifeline.hasHungUp() && lifeline.isGreeted() && lifeline.farewell().isEmpty()) {
-            SharedFiles.removeOfDead(lifeline.peersProvider(), lifeline.peersName());
-        }
         lifeline.close(lastMessage);
     }
 

@@ -1,19 +1,24 @@
 package sluice.messaging.ofi;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The files that libfabric's shm provider keeps in /dev/shm, one for each port. Their names tell whose they are, so that a killed
- * process's file can be removed by a peer that outlives it, or else by its user's next process to open such a port.
+ * The files that libfabric's shm provider keeps in /dev/shm, one for each port. A shell waits to remove each if this process
+ * is killed. In case that is killed too, the name tells whose the file is, and its user's next process to open such a port
+ * removes it.
  */
 final class SharedFiles {
     static final String PROVIDER = "shm";
@@ -24,7 +29,11 @@ final class SharedFiles {
     /** The provider reaches straight into a port of the same process, even a closed one. So those wait for the last. */
     private static final List<Port> RETIRED = new ArrayList<>();
 
-    private static final List<String> OPEN = new ArrayList<>();
+    /** Its input ends when this process does. */
+    private static final String SWEEPER = "trap '' HUP INT QUIT TERM; read -r line; exec rm -f -- \"$0\"";
+
+    /** The sweeper of each file. */
+    private static final Map<String, Process> OPEN = new HashMap<>();
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(SharedFiles::removeOwn));
@@ -39,26 +48,33 @@ final class SharedFiles {
 
     static synchronized Port open(Libfabric library, long info, String name) throws IOException {
         removeOrphans();
-        var port = new Port(library, info, name);
-        OPEN.add(name);
-        return port;
+        Process sweeper = new ProcessBuilder(
+                        "/bin/sh", "-c", SWEEPER, FOLDER.resolve(name).toString())
+                .redirectOutput(Redirect.DISCARD)
+                .redirectError(Redirect.DISCARD)
+                .start();
+        try {
+            var port = new Port(library, info, name);
+            OPEN.put(name, sweeper);
+            return port;
+        } catch (IOException failure) {
+            remove(name);
+            sweeper.destroyForcibly();
+            throw failure;
+        }
     }
 
     static synchronized void close(Port port, String name) {
         remove(name);
-        OPEN.remove(name);
+        requireNonNull(OPEN.remove(name)).destroyForcibly();
         RETIRED.add(port);
         if (!OPEN.isEmpty()) return;
         RETIRED.forEach(Port::close);
         RETIRED.clear();
     }
 
-    static void removeOfDead(String provider, MemorySegment name) {
-        if (provider.equals(PROVIDER) && NAME.matcher(name.getString(0)).matches()) remove(name.getString(0));
-    }
-
     private static synchronized void removeOwn() {
-        OPEN.forEach(SharedFiles::remove);
+        OPEN.keySet().forEach(SharedFiles::remove);
     }
 
     private static void removeOrphans() throws IOException {

@@ -13,7 +13,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import sluice.messaging.Completion;
@@ -68,9 +67,7 @@ interface ProcessContract extends Contract {
             expectAlone(a(), 2, Status.CANCELLED);
             expectAlone(a(), 1, Status.PEER_LOST);
             expectAlone(a(), 1, Status.PEER_LOST);
-            assertEquals(
-                    List.of(),
-                    shared.stream().filter(name -> Files.exists(Path.of(name))).toList());
+            Rig.untilAlone(() -> shared.stream().noneMatch(name -> Files.exists(Path.of(name))));
             rig().roundTrip();
         }
     }
