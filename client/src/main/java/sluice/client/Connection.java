@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /** The client: what its handles share. */
 final class Connection implements SluiceClient {
     private static final Pattern JOB_ID = Pattern.compile("\\d{1,10}([_+]\\d{1,9})?");
+    private static final Pattern KEY = Pattern.compile("[ -~]{1,200}");
 
     final Rest rest;
     final Tracker tracker;
@@ -98,6 +99,8 @@ final class Connection implements SluiceClient {
 
     private Json post(String path, Map<String, Object> body, String key) {
         holdings.checkOpen();
+        if (!KEY.matcher(key).matches())
+            throw new IllegalArgumentException("The key must be 1 to 200 printable ASCII characters, such as a UUID.");
         return Json.parse(rest.post(path, body, key, rest.timeout()));
     }
 }

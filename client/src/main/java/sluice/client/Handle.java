@@ -168,7 +168,7 @@ final class Handle implements JobHandle {
 
     private void act(String verb, Duration patience) {
         checkOpen();
-        connection.rest.post(path() + "/" + verb, Map.of(), Connection.newKey(), patience);
+        connection.rest.post(path() + "/" + verb, Map.of(), Connection.newKey(), connection.tracker.catchUp(patience));
     }
 
     /** To the server, an array's id would here mean whichever task has inherited it. */

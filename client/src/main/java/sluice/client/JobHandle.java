@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link java.util.concurrent.CancellationException} if the handle or its client is closed.
  * </ul>
  *
+ * <p>A future begins with a look at its job, a moment after it is made, and sees every state from then on. This client's
+ * {@link #cancel}, {@link #hold}, {@link #release} and {@link #requeue} wait for that look.
+ *
  * <p>None of this, nor cancelling a future, affects the job. Callbacks run on a pool of daemon threads that grows as
  * needed, under no lock, so they may block, and may use this API.
  *
@@ -88,7 +91,7 @@ public interface JobHandle extends AutoCloseable {
     CompletableFuture<JobStatus> when(JobState state, Duration timeout);
 
     /**
-     * Waits for any state but the one that you last saw. No change can slip between your look and this call.
+     * Waits for any state but the one that you last saw. A change since your look counts, unless it has been undone.
      *
      * @param from the state that you know
      * @param timeout how long to wait

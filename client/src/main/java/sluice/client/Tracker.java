@@ -1,11 +1,16 @@
 package sluice.client;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +28,9 @@ final class Tracker {
     private final Thread thread = Threads.daemon("sluice-futures", this::run);
     /** Bounded by its sources: two entries a future, and what a stream may be ahead. */
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+
+    /** Those that have not had their first look. Any thread uses it. */
+    private final Set<Waiter> unready = ConcurrentHashMap.newKeySet();
 
     private final Waiters waiters = new Waiters();
     /** The stream has only these users' jobs. */
@@ -44,8 +52,32 @@ final class Tracker {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Posting cannot fail.
     void add(Waiter waiter) {
+        unready.add(waiter);
+        waiter.ready.thenRun(() -> unready.remove(waiter));
         inbox.add(() -> waiters.add(waiter));
-        waiter.outcome.whenComplete((status, failure) -> inbox.add(() -> waiters.remove(waiter)));
+        waiter.outcome.whenComplete((status, failure) -> {
+            waiter.ready.complete(null);
+            inbox.add(() -> waiters.remove(waiter));
+        });
+    }
+
+    /**
+     * Lets the futures made so far have their first look, so that they see every state of a change that comes next.
+     * Returns what is left of {@code patience}, which is at least half.
+     */
+    Duration catchUp(Duration patience) {
+        if (unready.isEmpty()) return patience;
+        long start = System.nanoTime();
+        long most = patience.toNanos() / 2;
+        try {
+            CompletableFuture.allOf(unready.stream().map(waiter -> waiter.ready).toArray(CompletableFuture<?>[]::new))
+                    .get(most, TimeUnit.NANOSECONDS);
+        } catch (TimeoutException | ExecutionException away) {
+            // The change matters more than its witnesses.
+        } catch (InterruptedException interrupted) {
+            throw SluiceException.interrupted(interrupted);
+        }
+        return patience.minusNanos(Math.min(most, System.nanoTime() - start));
     }
 
     /** The futures are their handles' to cancel. */

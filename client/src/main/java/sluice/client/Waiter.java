@@ -11,6 +11,9 @@ final class Waiter {
     /** It has none of the user's callbacks, so any thread may complete it. */
     final CompletableFuture<Status> outcome = new CompletableFuture<>();
 
+    /** Done once no later change can pass it by: it has had its first look, or waits no more. */
+    final CompletableFuture<Void> ready = new CompletableFuture<>();
+
     private final Predicate<Status> goal;
     private @Nullable Status status;
     private boolean whole;
@@ -25,6 +28,7 @@ final class Waiter {
         whole = sight.whole();
         lookedAt = sequence;
         judge(sight.status());
+        ready.complete(null);
     }
 
     /** An event of this job, or of a task of this array. Returns false if only a new look can tell what it means. */

@@ -3,6 +3,7 @@ package sluice.web;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import java.io.IOException;
@@ -67,6 +68,7 @@ public final class WebServer implements AutoCloseable {
             for (Route route : routes) {
                 config.routes.addHttpHandler(
                         HandlerType.findOrCreate(route.method()), route.path(), http -> dispatch.serve(route, http));
+                if (route.method().equals("GET")) config.routes.head(route.path(), http -> head(route, http));
             }
         });
     }
@@ -106,6 +108,12 @@ public final class WebServer implements AutoCloseable {
                 LOG.log(System.Logger.Level.WARNING, "The web server's stop was not clean", failure);
             }
         }
+    }
+
+    /** Javalin's own answer is 200, to anybody and about any job. A stream or a login must not begin for it. */
+    private void head(Route route, Context http) throws IOException {
+        if (Route.JSON.equals(route.reply().contentType())) dispatch.serve(route, http);
+        else http.status(405).header("Allow", "GET");
     }
 
     private static void configure(JavalinConfig config, Listening listening) {

@@ -243,14 +243,13 @@ final class QueuedJobJson {
                         .filter(share -> !share.gres().isEmpty())
                         .map(share -> GresText.held(share.gres()))
                         .toList());
-        json.object("job_resources", () -> {
-            if (run != null) jobResources(shares);
-        });
+        json.object("job_resources", () -> jobResources(shares));
     }
 
+    /** Also for a job that has none, since clients that were generated from the schema refuse an empty object. */
     private void jobResources(List<NodeShare> shares) {
         json.texts("select_type", PartitionJson.selectType(config));
-        json.number("cpus", job.size().cpus());
+        json.number("cpus", shares.isEmpty() ? 0 : job.size().cpus());
         json.unset("threads_per_core");
         json.object("nodes", () -> {
             boolean whole = resources.sharing() == Resources.Sharing.EXCLUSIVE;

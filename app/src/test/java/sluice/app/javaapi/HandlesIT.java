@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -47,6 +48,7 @@ import sluice.client.SluiceException;
 @Timeout(value = 150, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class HandlesIT {
     private static final Duration LONG = Duration.ofMinutes(2);
+    private static final Duration SLOW_LOOK = Duration.ofMillis(200);
     private static final JobSpec PLAIN = JobSpec.command("true").build();
     private static final JobSpec HELD = PLAIN.toBuilder().held().build();
 
@@ -100,6 +102,20 @@ class HandlesIT {
         assertInstanceOf(JobEndedException.class, failureOf(running));
         job.cancel();
         assertEquals(Optional.empty(), job.whenEnded().join().exitStatus());
+    }
+
+    @Test
+    void aFutureSeesAMomentaryStateThatTheNextCallBringsAbout() {
+        JobHandle job = client.submit(PLAIN);
+        job.when(JobState.RUNNING, LONG).join();
+        relay.alterRequests(request -> {
+            if (request.startsWith("GET /api/v1/states")) LockSupport.parkNanos(SLOW_LOOK.toNanos());
+            return request;
+        });
+        CompletableFuture<JobStatus> stopping = job.when(JobState.COMPLETING, LONG);
+        job.cancel();
+        endOne();
+        assertEquals(JobState.COMPLETING, stopping.join().state());
     }
 
     @Test

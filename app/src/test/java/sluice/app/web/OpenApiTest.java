@@ -40,6 +40,14 @@ class OpenApiTest extends OnASite {
     }
 
     @Test
+    void aRequestForHeadersAloneIsJudgedTooAndBeginsNoStream() {
+        assertEquals(401, stranger.send("HEAD", "jobs", null).status());
+        assertEquals(200, ada.send("HEAD", "jobs", null).status());
+        assertEquals(404, ada.send("HEAD", "jobs/9", null).status());
+        assertEquals(405, ada.send("HEAD", "events", null).status());
+    }
+
+    @Test
     void everyReplyInJsonFitsItsSchemaForJobsInEachPhase() {
         check("/api/v1/jobs", "post", ada.post("jobs", Map.of("script", "#!/bin/sh", "options", Map.of("time", 5))));
         check("/api/v1/jobs", "post", ada.post("jobs", Map.of()));

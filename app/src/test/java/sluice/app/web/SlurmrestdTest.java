@@ -50,18 +50,40 @@ class SlurmrestdTest extends OnASite {
     }
 
     @Test
+    void whatOlderClientsSendIsTakenWithAWarningForAnUnknownField() {
+        JsonNode reply =
+                ada.post(V41 + "job/submit", """
+                {"job": {LEAST, "ntasks": 1, "nodes": [2, 2], "hold": "True", "time_limit": 5.0}}""".replace("LEAST", LEAST)).json();
+        assertEquals(
+                "'job.ntasks' is ignored: v0.0.41 has no such field. Did you mean tasks?",
+                reply.at("/warnings/0/description").asString());
+        JsonNode job = ada.get(V41 + "job/1").json().at("/jobs/0");
+        assertEquals("2 5", job.at("/node_count/number") + " " + job.at("/time_limit/number"));
+        assertEquals("0 []", job.at("/job_resources/cpus") + " " + job.at("/job_resources/nodes/allocation"));
+    }
+
+    @Test
+    void severalJobsAreTheComponentsOfOne() {
+        ada.post(V41 + "job/submit", """
+                {"jobs": [{LEAST, "tasks": 1}, {"tasks": 2}]}""".replace("LEAST", LEAST)).json();
+        JsonNode second = ada.get(V41 + "job/1+1").json().at("/jobs/0");
+        assertEquals("1 2", second.at("/het_job_id/number") + " " + second.at("/tasks/number"));
+    }
+
+    @Test
     void aBadSubmissionIsRefusedByTheNameThatTheClientUsed() {
         """
         body                          | [
         job                           | {"script": "#!/bin/sh"}
-        jobs                          | {"jobs": [{LEAST}, {LEAST}]}
+        jobs                          | {"jobs": [{LEAST}], "job": {}}
+        jobs[1].tasks                 | {"jobs": [{LEAST}, {"tasks": -1}]}
+        jobs                          | {"jobs": [{LEAST}, {"partition": "nowhere"}]}
         script                        | {"job": {}}
         job.current_working_directory | {"script": "#!/bin/sh", "job": {"environment": []}}
         job.current_working_directory | {"script": "#!/bin/sh", "job": {"environment": [], "current_working_directory": "."}}
         job.environment               | {"script": "#!/bin/sh", "job": {"current_working_directory": "/"}}
         job.environment               | {"script": "#!/bin/sh", "job": {"current_working_directory": "/", "environment": ["=1"]}}
         script                        | {"script": "true", "job": {"current_working_directory": "/", "environment": {}}}
-        job.ntasks                    | {"job": {LEAST, "ntasks": 1}}
         job.tasks                     | {"job": {LEAST, "tasks": -1}}
         job.name                      | {"job": {LEAST, "name": {}}}
         job.hold                      | {"job": {LEAST, "hold": "perhaps"}}

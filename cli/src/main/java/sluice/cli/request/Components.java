@@ -8,12 +8,12 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import sluice.cli.command.OptionTable;
 import sluice.cli.command.OptionTable.Given;
+import sluice.model.command.Command;
 import sluice.model.refusal.Code;
 import sluice.model.refusal.Refused;
 
 /** The components of a heterogeneous job, which a lone {@code :} separates. Any other job has just one. */
 public final class Components {
-    public static final int MAX_COMPONENTS = 128;
 
     private static final String SEPARATOR = ":";
 
@@ -131,10 +131,10 @@ public final class Components {
     }
 
     private static void checkCount(int count) {
-        if (count > MAX_COMPONENTS) {
+        if (count > Command.Submit.MAX_COMPONENTS) {
             throw new Refused(
                     Code.OVER_LIMIT,
-                    "The job is over the limit of " + MAX_COMPONENTS + " components.",
+                    "The job is over the limit of " + Command.Submit.MAX_COMPONENTS + " components.",
                     "Join those that are alike.");
         }
     }

@@ -15,6 +15,7 @@ import sluice.cli.request.Components;
 import sluice.cli.request.Values;
 import sluice.cli.terminal.Invocation;
 import sluice.model.array.IndexSet;
+import sluice.model.command.Command;
 import sluice.model.config.CommandDefaults;
 import sluice.model.environment.JobVariables;
 import sluice.model.job.JobRef;
@@ -87,9 +88,9 @@ final class SrunLine {
 
     private static IndexSet groups(String text) {
         IndexSet groups = Values.parse(SrunOptions.HET_GROUP, text.replaceAll("^\\[|]$", ""), IndexSet::parse);
-        if (!groups.isEmpty() && groups.last() < Components.MAX_COMPONENTS) return groups;
+        if (!groups.isEmpty() && groups.last() < Command.Submit.MAX_COMPONENTS) return groups;
         throw Values.invalid(
-                SrunOptions.HET_GROUP, "Name components from 0 to " + (Components.MAX_COMPONENTS - 1) + ".");
+                SrunOptions.HET_GROUP, "Name components from 0 to " + (Command.Submit.MAX_COMPONENTS - 1) + ".");
     }
 
     /** The variables that count for a step. Those of a job other than the step's say nothing about it. */

@@ -34,7 +34,6 @@ import sluice.model.user.Caller;
 
 /** Queues new jobs: every component of a submission, or none. */
 public final class Submitting {
-    private static final int MAX_COMPONENTS = 128;
 
     private Submitting() {}
 
@@ -96,10 +95,10 @@ public final class Submitting {
             List<Command.Component> components,
             Map<JobRef, Outcome> past,
             List<String> warnings) {
-        if (components.isEmpty() || components.size() > MAX_COMPONENTS) {
+        if (components.isEmpty() || components.size() > Command.Submit.MAX_COMPONENTS) {
             throw new Refused(
                     Code.OVER_LIMIT,
-                    "A job may have 1 to " + MAX_COMPONENTS + " components.",
+                    "A job may have 1 to " + Command.Submit.MAX_COMPONENTS + " components.",
                     "Merge those that are alike.");
         }
         var jobs = new ArrayList<Job>();

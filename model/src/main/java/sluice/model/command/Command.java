@@ -40,6 +40,8 @@ public sealed interface Command<R extends Reply> {
             boolean immediate,
             @Nullable User owner)
             implements Command<Reply.Submitted> {
+        public static final int MAX_COMPONENTS = 128;
+
         public Submit(
                 List<Component> components, @Nullable Blob script, @Nullable Blob environment, boolean immediate) {
             this(components, script, environment, immediate, null);

@@ -33,7 +33,11 @@ public final class Submissions {
 
     /** Returns once the job is durable. Its hints are among the warnings. */
     public Reply.Submitted submit(Call call, Submission submission) {
-        BatchReader.Draft draft = draft(call.cluster(), submission);
+        return submit(call, submission, draft(call.cluster(), submission));
+    }
+
+    /** The same, for one that has been drafted. */
+    public static Reply.Submitted submit(Call call, Submission submission, BatchReader.Draft draft) {
         Reply.Submitted reply;
         try {
             reply = call.cluster().execute(call.key(), draft.command());

@@ -52,7 +52,7 @@ final class Suspects {
             case INVALID_LEAST_TIME -> "time-min";
             case INVALID_TIME -> "begin deadline";
             case INVALID_RESERVATION, RESERVATION_ACCESS -> "reservation";
-            case INVALID_USER -> "uid gid";
+            case INVALID_USER, ACCESS_DENIED -> "uid gid";
             case INVALID_ACCOUNT -> "account";
             case INVALID_QOS, ACCOUNTING_POLICY -> "qos";
             case INVALID_NICE -> "nice";

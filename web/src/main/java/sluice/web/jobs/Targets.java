@@ -36,7 +36,7 @@ public final class Targets {
         Optional<JobView> found = ref.equals(JobRef.of(ref.id()))
                 ? cluster.job(ref.id())
                 : cluster.find(List.of(ref)).stream().findFirst();
-        return found.orElseThrow(() -> Problem.of(
-                new Refusal(Code.INVALID_JOB_ID, "There is no job " + ref + ".", "/api/v1/jobs lists the jobs."), ID));
+        return found.orElseThrow(() ->
+                Problem.of(new Refusal(Code.INVALID_JOB_ID, "There is no job " + ref + ".", "Check its id."), ID));
     }
 }

@@ -25,12 +25,14 @@ public final class OpenApi {
 
     private OpenApi() {}
 
-    /** These routes, and one that describes them all. */
+    /** These routes, and those that describe them all. */
     public static List<Route> withOwnRoute(List<Route> others) {
         var all = new ArrayList<>(others);
-        all.add(Route.get(PREFIX + "/openapi.json", "This description")
-                .open()
-                .replies(ObjectNode.class, _ -> new OpenApi().document(all)));
+        // slurmrestd's clients look at the second for the versions that it speaks.
+        for (String path : List.of(PREFIX + "/openapi.json", "/openapi/v3"))
+            all.add(Route.get(path, "This description")
+                    .open()
+                    .replies(ObjectNode.class, _ -> new OpenApi().document(all)));
         return List.copyOf(all);
     }
 

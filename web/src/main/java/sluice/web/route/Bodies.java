@@ -39,7 +39,7 @@ final class Bodies {
     private static void check(JsonNode value, Shape shape, String path) {
         if (value.isNull() || value.isMissingNode()) {
             if (shape.nullable()) return;
-            throw wrong(path, "is needed");
+            throw wrong(path, value.isNull() ? "must not be null" : "is needed");
         }
         switch (shape.kind()) {
             case TEXT -> require(value.isString(), path, "a string");

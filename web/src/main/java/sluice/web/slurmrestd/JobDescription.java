@@ -5,32 +5,26 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.stream.Stream;
 import sluice.model.refusal.Code;
 import sluice.model.text.Excerpt;
-import sluice.model.text.Spelling;
 import sluice.web.jobs.Submission;
 import sluice.web.route.Problem;
 import tools.jackson.databind.JsonNode;
 
-/** slurmrestd's request for a job, as a {@link Submission}. It remembers which field became which, so as to name it later. */
+/** One job, or one component, of a request, as a {@link Submission}. It remembers which field became which, so as to name it later. */
 final class JobDescription {
     private final Map<String, Object> options = new LinkedHashMap<>();
     private final Map<String, String> origins = new HashMap<>();
     private final Value job;
     private final Submission submission;
 
-    /** Throws a {@link Problem} that names the field. */
-    JobDescription(JsonNode json) {
-        var body = new Value("", json);
-        checkNames(body, List.of("script", "job", "jobs"));
-        job = onlyJob(body);
-        checkNames(
-                job,
-                Stream.of(JobFields.translated(), JobFields.COMBINED, JobFields.IGNORED, JobFields.UNSUPPORTED)
-                        .flatMap(Set::stream)
-                        .toList());
+    /**
+     * Throws a {@link Problem} that names the field.
+     *
+     * @param leader the component whose script runs, which may be this one
+     */
+    JobDescription(Value job, Value leader, Value script) {
+        this.job = job;
         for (String name : job.json().propertyNames()) {
             Value value = job.member(name);
             if (value.isAbsent()) continue;
@@ -45,15 +39,14 @@ final class JobDescription {
         combineNodes();
         combineCpus();
         combineWarning();
-        Value script = job.member("script").isAbsent() ? body.member("script") : job.member("script");
         List<String> argv =
                 job.member("argv").isAbsent() ? List.of() : job.member("argv").texts();
         origins.put("arguments", job.member("argv").field());
         submission = new Submission(
                 needed("script", script).text(),
                 argv.stream().skip(1).toList(),
-                needed("directory", job.member("current_working_directory")).text(),
-                variables(needed("environment", job.member("environment"))),
+                needed("directory", ownOr(leader, "current_working_directory")).text(),
+                variables(needed("environment", ownOr(leader, "environment"))),
                 options);
     }
 
@@ -73,6 +66,10 @@ final class JobDescription {
     private void put(String option, Object value, Value from) {
         options.put(option, value);
         origins.put("options." + option, from.field());
+    }
+
+    private Value ownOr(Value leader, String name) {
+        return (job.member(name).isAbsent() ? leader : job).member(name);
     }
 
     private Value needed(String part, Value value) {
@@ -117,29 +114,6 @@ final class JobDescription {
         boolean batch = !flags.isAbsent() && flags.texts().contains("BATCH_JOB");
         OptionalLong delay = count("kill_warning_delay");
         put("signal", (batch ? "B:" : "") + signal.text() + (delay.isEmpty() ? "" : "@" + delay.getAsLong()), signal);
-    }
-
-    private static Value onlyJob(Value body) {
-        Value several = body.member("jobs");
-        if (several.isAbsent()) return body.member("job");
-        if (several.json().isArray()
-                && several.json().size() == 1
-                && body.member("job").isAbsent())
-            return new Value("jobs[0]", several.json().get(0));
-        throw several.wrong("must be one job, in place of job. Write a heterogeneous one with #SBATCH hetjob");
-    }
-
-    private static void checkNames(Value object, List<String> known) {
-        if (!object.json().isObject()) throw object.wrong("must be an object");
-        for (String name : object.json().propertyNames()) {
-            if (known.contains(name)) continue;
-            throw Problem.bad(
-                    object.member(name).field(),
-                    "v0.0.41 has no field " + Excerpt.of(name) + "."
-                            + Spelling.closest(name, known)
-                                    .map(near -> " Did you mean " + near + "?")
-                                    .orElse(""));
-        }
     }
 
     /** False for a zero, a false, or a wrapper around one. */

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import sluice.model.text.Excerpt;
 import sluice.model.text.Text;
 
@@ -21,12 +22,12 @@ final class JobFields {
     private static final Map<String, BiConsumer<Value, Options>> BY_NAME = new HashMap<>();
 
     /** Each is read together with others, by {@link JobDescription}. */
-    static final Set<String> COMBINED = Set.copyOf(words("""
+    private static final Set<String> COMBINED = Set.copyOf(words("""
             script argv environment current_working_directory minimum_nodes maximum_nodes minimum_cpus
             kill_warning_signal kill_warning_delay kill_warning_flags"""));
 
     /** These cannot change the result here, or describe a job that exists. */
-    static final Set<String> IGNORED = Set.copyOf(words("""
+    private static final Set<String> IGNORED = Set.copyOf(words("""
             allocation_node_list allocation_node_port reserve_ports power_flags profile network cpu_frequency tres_freq
             delay_boot core_specification thread_specification cluster_constraint wait_all_nodes wait_for_switch
             tasks_per_core tasks_per_socket maximum_cpus hetjob_group end_time"""));
@@ -40,10 +41,11 @@ final class JobFields {
 
     static {
         each("""
-                account array clusters comment dependency distribution extra licenses nodes partition prefer qos reservation
+                account array clusters comment dependency distribution extra licenses partition prefer qos reservation
                 wckey name=job-name account_gather_frequency=acctg-freq constraints=constraint mail_user=mail-user
                 standard_input=input standard_output=output standard_error=error user_id=uid group_id=gid
                 tres_bind=tres-bind tres_per_node=gres tres_per_task=tres-per-task""", Value::text);
+        each("nodes", value -> value.json().isArray() ? String.join("-", value.texts()) : value.text());
         each("contiguous hold overcommit oversubscribe", Value::flag);
         each("required_nodes=nodelist excluded_nodes=exclude", value -> String.join(",", value.texts()));
         each("open_mode=open-mode", value -> String.join(",", value.texts()).toLowerCase(Locale.ROOT));
@@ -68,8 +70,10 @@ final class JobFields {
 
     private JobFields() {}
 
-    static Set<String> translated() {
-        return BY_NAME.keySet();
+    static List<String> names() {
+        return Stream.of(BY_NAME.keySet(), COMBINED, IGNORED, UNSUPPORTED)
+                .flatMap(Set::stream)
+                .toList();
     }
 
     static void translate(String name, Value value, Options options) {

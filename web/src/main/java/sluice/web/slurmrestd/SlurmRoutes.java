@@ -76,13 +76,7 @@ public final class SlurmRoutes implements RouteGroup {
     }
 
     private void submit(Call call) throws IOException {
-        var description = new JobDescription(call.body(JsonNode.class));
-        Reply.Submitted reply;
-        try {
-            reply = submissions.submit(call, description.submission());
-        } catch (Problem problem) {
-            throw description.inItsTerms(problem);
-        }
+        Reply.Submitted reply = new SubmitRequest(call.body(JsonNode.class)).submit(call, submissions);
         document(call).submitted(reply.id(), reply.warnings());
     }
 

@@ -2,13 +2,14 @@ package sluice.web.slurmrestd;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Set;
 import sluice.model.text.Text;
 import sluice.web.route.Problem;
 import tools.jackson.databind.JsonNode;
 
-/** One field of a request. As in slurmrestd, a number may come as a string, and a list as one string with commas. */
+/** One field of a request. As in slurmrestd, a number or a flag may come as a string, and a list as one string with commas. */
 record Value(String field, JsonNode json) {
     private static final Set<String> WRAPPER = Set.of("set", "infinite", "number");
 
@@ -40,8 +41,11 @@ record Value(String field, JsonNode json) {
     }
 
     boolean flag() {
-        if (json.isBoolean()) return json.asBoolean();
-        throw wrong("must be true or false");
+        return switch (json.isContainer() ? "" : json.asString().toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            default -> throw wrong("must be true or false");
+        };
     }
 
     boolean isInfinite() {
@@ -55,9 +59,9 @@ record Value(String field, JsonNode json) {
             boolean set = json.has("set") ? member("set").flag() : json.has("number");
             return set ? member("number").number() : OptionalLong.empty();
         }
-        if (!(json.isString() || json.isIntegralNumber()) || !json.asString().matches("-?\\d{1,18}"))
-            throw wrong("must be a whole number");
-        long number = Long.parseLong(json.asString());
+        String digits = json.isContainer() ? "" : json.asString().replaceFirst("\\.0$", "");
+        if (!digits.matches("-?\\d{1,18}")) throw wrong("must be a whole number");
+        long number = Long.parseLong(digits);
         return number == NO_VALUE ? OptionalLong.empty() : OptionalLong.of(number);
     }
 
