@@ -95,11 +95,16 @@ final class Pass {
         return tryingWork + reservingWork;
     }
 
+    /** Whether the time of a reservation has come without its job starting, as when the job before it is overdue. */
+    boolean hasExpired(Instant now) {
+        Instant expires = reserver.firstStart();
+        return expires != null && !now.isBefore(expires) && !now.equals(begun);
+    }
+
     /** False if a new pass might treat them, or the jobs that it has seen, otherwise. */
     boolean takeIn(List<Place> arrivals) {
         if (relents != null && !plan.now().isBefore(relents)) return false;
-        Instant expires = reserver.firstStart();
-        if (expires != null && !plan.now().isBefore(expires) && !plan.now().equals(begun)) return false;
+        if (hasExpired(plan.now())) return false;
         if (policy.reorders() && !arrivals.isEmpty()) return false;
         for (Place place : arrivals) if (place.job().het() != null || reserver.isPast(place)) return false;
         for (Place place : arrivals) {

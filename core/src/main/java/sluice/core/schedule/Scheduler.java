@@ -52,7 +52,10 @@ public final class Scheduler {
         ReadyQueue ready = state.ready();
         boolean reordered = !reserving && ready.orderBy(ready.ranks().refreshed(turn.cluster(), turn.now()));
         long changes = state.opportunities() - opportunitiesSeen;
-        if (changes == 0 && !reordered && (due == null || due.isAfter(turn.now()))) return;
+        // An expired pass sets no alarm, which would be a tick for as long as a job is overdue. The next turn replaces
+        // it.
+        boolean called = due == null ? pass != null && pass.hasExpired(turn.now()) : !due.isAfter(turn.now());
+        if (changes == 0 && !reordered && !called) return;
         List<Place> arrivals = ready.takeArrivals();
         due = null;
         if (ready.isEmpty()) {

@@ -12,7 +12,6 @@ import sluice.core.placement.NodeTable;
 import sluice.core.schedule.Forecast;
 import sluice.core.schedule.View;
 import sluice.core.state.Eligibility;
-import sluice.core.state.Node;
 import sluice.core.state.Place;
 import sluice.core.state.Snapshot;
 import sluice.core.state.State;
@@ -63,7 +62,7 @@ final class BackfillPromises {
         List<Job> waiting = cluster.jobs().stream()
                 .filter(job -> mayStart(job, cluster, now))
                 .toList();
-        if (waiting.isEmpty() || isAboutToChange(cluster, now)) return;
+        if (waiting.isEmpty()) return;
         var table = new NodeTable(cluster.config());
         Forecast forecast = null;
         for (Job job : waiting) {
@@ -73,19 +72,6 @@ final class BackfillPromises {
             for (Forecast.Reservation each : ahead(job, forecast, view)) add(each, timetable);
             require(!fits(job, timetable, cluster, table), "job " + job.displayId() + " waits, but could start");
         }
-    }
-
-    /**
-     * An overdue job is always expected to leave in a second. So for that second a fresh plan prefers the nodes of a job that
-     * is about to be due, although nothing has happened since the scheduler's last. That job's end brings the next.
-     */
-    private static boolean isAboutToChange(Snapshot cluster, Instant now) {
-        List<Instant> ends = cluster.nodes().stream()
-                .flatMap(node -> node.tenants().stream())
-                .map(Node.Tenant::until)
-                .toList();
-        return ends.stream().anyMatch(end -> !end.isAfter(now))
-                && ends.stream().anyMatch(end -> end.isAfter(now) && !end.isAfter(now.plusSeconds(1)));
     }
 
     private void checkStart(

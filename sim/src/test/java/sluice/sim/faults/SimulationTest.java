@@ -41,6 +41,13 @@ class SimulationTest {
             assertTrue(Simulation.run(seed).count(Happening.PREEMPTIONS) > 0);
     }
 
+    /** In these, a reservation waits for an overdue job while nothing else gives the scheduler cause to look. */
+    @Test
+    void aReservationWhoseTimeHasPassedIsMadeAgain() {
+        for (long seed : new long[] {21_649, 82_464, 95_126})
+            assertTrue(Simulation.run(seed).count(Happening.OVERTAKINGS) > 0);
+    }
+
     @Test
     void aSeedAlwaysGivesTheSameRun() {
         assertEquals(Simulation.run(7), Simulation.run(7));
