@@ -41,11 +41,13 @@ public final class Daemon {
     private final Home home;
     private final Build build;
     private final UpOptions options;
+    private final WarmUp warmUp;
 
     public Daemon(Home home, Build build, UpOptions options) {
         this.home = home;
         this.build = build;
         this.options = options;
+        warmUp = new WarmUp(home.folder().relativize(home.scratch()).resolve("warm-up"), build, WARM_UP_ROUNDS);
     }
 
     /** Returns only if another daemon has the home, or if this one is run to train the build's start-up cache. */
@@ -132,7 +134,7 @@ public final class Daemon {
     private void warmUp() {
         if (WARM_UP_ROUNDS <= 0) return;
         try {
-            WarmUp.run(home.folder().relativize(home.scratch()).resolve("warm-up"), WARM_UP_ROUNDS);
+            warmUp.run();
             LOG.log(Level.INFO, "Warmed up.");
         } catch (IOException | RuntimeException e) {
             LOG.log(Level.WARNING, "The warm-up failed, so the first commands will be slower", e);
@@ -153,6 +155,7 @@ public final class Daemon {
                 web;
                 fabric) {
             server.close();
+            warmUp.stop();
             Files.deleteIfExists(home.pidFile());
         } catch (IOException | RuntimeException e) {
             LOG.log(Level.ERROR, "The stop was not clean", e);

@@ -3,8 +3,13 @@ package sluice.app.warmup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import sluice.api.RequestIds;
+import sluice.api.Users;
 import sluice.app.config.ConfFiles;
+import sluice.app.home.Build;
 import sluice.app.home.Folders;
 import sluice.app.machine.SystemUsers;
 import sluice.cli.Commands;
@@ -15,12 +20,15 @@ import sluice.model.config.ClusterConfig;
 import sluice.model.config.SlurmConf;
 import sluice.model.text.Text;
 import sluice.model.user.Caller;
+import sluice.node.Agent;
+import sluice.node.AgentSettings;
 import sluice.node.launch.DryLaunch;
 import sluice.store.sqlite.SqliteStore;
 
 /**
  * A JVM runs new code several times more slowly than code that it has seen. So this runs commands, from the socket to
- * the commit, against a scratch cluster of its own. The real cluster sees no job of it, and no process is started.
+ * the commit, against a scratch cluster of its own. The real cluster sees no job of it. Its only processes are
+ * those of a last few steps, which an agent of its own runs.
  */
 public final class WarmUp {
     /** Read from text, so that the build's start-up cache has the parser too. */
@@ -51,41 +59,79 @@ public final class WarmUp {
             "sinfo",
             "scancel --name wrap");
 
-    private final Path socket;
-    private long calls;
+    /** Should the daemon be killed meanwhile, the time limit ends the supervisor. */
+    private static final String REAL_STEP = "srun --time=1 /bin/sh -c true";
 
-    private WarmUp(Path socket) {
-        this.socket = socket;
+    private static final int REAL_STEPS_A_ROUND = 3;
+
+    private final Path folder;
+    private final Path socket;
+    private final Build build;
+    private final int rounds;
+    private final Users users = new SystemUsers();
+    private long calls;
+    private volatile boolean stopped;
+
+    /** The folder's path must be short enough for a socket's. */
+    public WarmUp(Path folder, Build build, int rounds) {
+        this.folder = folder;
+        this.build = build;
+        this.rounds = rounds;
+        socket = folder.resolve("socket");
     }
 
-    /** Creates the folder and deletes it again. Its path must be short enough for a socket's. */
-    public static void run(Path folder, int rounds) throws IOException {
-        var users = new SystemUsers();
+    /** Creates the folder and deletes it again. */
+    public void run() throws IOException {
         users.user("root"); // Links the C library.
-        Path socket = Files.createDirectory(folder).resolve("socket");
-        ClusterConfig config = SlurmConf.parse("warm-up", Text.encode(CONFIGURATION), new ConfFiles(folder))
-                .config();
-        var nodes = new InstantNodes(new DryLaunch(folder.resolve("spool"), config.nodes(), users));
-        try (var store = SqliteStore.open(folder.resolve("scratch.db").toAbsolutePath());
-                var controller = new Controller(config, store.journal(), store.history(), nodes, users);
-                var _ = ClientServer.start(socket, serving(controller))) {
-            nodes.start(config.nodes(), controller::report);
-            controller.start();
-            var warmUp = new WarmUp(socket);
-            for (int round = 0; round < rounds; round++) warmUp.round();
+        Files.createDirectory(folder);
+        try {
+            ClusterConfig config = SlurmConf.parse("warm-up", Text.encode(CONFIGURATION), new ConfFiles(folder))
+                    .config();
+            runCommands(config);
+            runSteps(config);
         } finally {
             Folders.delete(folder);
         }
     }
 
-    private void round() throws IOException {
-        String job = call(ROUND.getFirst()).strip();
-        for (String line : ROUND.subList(1, ROUND.size())) call(line.replace("JOB", job));
+    /** Returns once no process of the warm-up is left, and none will be started. */
+    public void stop() {
+        stopped = true;
+        synchronized (this) {
+            // A step that is under way takes milliseconds.
+        }
+    }
+
+    private void runCommands(ClusterConfig config) throws IOException {
+        var nodes = new InstantNodes(new DryLaunch(folder.resolve("dry"), config.nodes(), users));
+        try (var store = SqliteStore.open(folder.resolve("commands.db").toAbsolutePath());
+                var controller = new Controller(config, store.journal(), store.history(), nodes, users);
+                var _ = ClientServer.start(socket, serving(controller))) {
+            nodes.start(config.nodes(), controller::report);
+            controller.start();
+            for (int round = 0; round < rounds; round++) {
+                String job = call(ROUND.getFirst()).strip();
+                for (String line : ROUND.subList(1, ROUND.size())) call(line.replace("JOB", job));
+            }
+        }
+    }
+
+    private synchronized void runSteps(ClusterConfig config) throws IOException {
+        if (stopped) return;
+        Path spool = folder.resolve("spool").toAbsolutePath();
+        try (var store = SqliteStore.open(folder.resolve("steps.db").toAbsolutePath());
+                var agent = new Agent(
+                        new AgentSettings(spool, build.supervisor(), config.nodes(), Map.of(), spool, users));
+                var controller = new Controller(config, store.journal(), store.history(), agent, users);
+                var _ = ClientServer.start(socket, serving(controller))) {
+            agent.start(controller::report);
+            controller.start();
+            for (int step = 0; step < REAL_STEPS_A_ROUND * rounds && !stopped; step++) call(REAL_STEP);
+        }
     }
 
     private String call(String line) throws IOException {
-        String id = Long.toHexString(System.currentTimeMillis()) + "-" + calls++;
-        return MockCall.run(socket, id, Text.split(line, ' '));
+        return MockCall.run(socket, RequestIds.named(Instant.now(), "-" + calls++), Text.split(line, ' '));
     }
 
     private static ClientServer.Service serving(Controller controller) {
