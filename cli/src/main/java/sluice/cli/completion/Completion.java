@@ -22,7 +22,21 @@ public final class Completion implements UserCommand {
 
     /** The verbs that the launcher serves itself, since they work without a daemon. */
     private static final List<String> LAUNCHER_VERBS = List.of(
-            "up", "join", "token", "leave", "down", "status", "doctor", "simulate", "fabric", "env", "help", "version");
+            "up",
+            "join",
+            "token",
+            "leave",
+            "down",
+            "status",
+            "doctor",
+            "config",
+            "backup",
+            "restore",
+            "simulate",
+            "fabric",
+            "env",
+            "help",
+            "version");
 
     private static final String VERB_PREFIX = "sluice ";
 
