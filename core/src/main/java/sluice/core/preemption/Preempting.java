@@ -3,7 +3,6 @@ package sluice.core.preemption;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -66,20 +65,31 @@ public final class Preempting implements Preemptor {
         attempts++;
         Room room = find(turn.cluster(), job, attempt, turn.now());
         if (room == null) return;
-        List<String> nodes = room.slot().allocation().nodeNames();
-        if (!room.atOnce()) {
-            held.addAll(nodes);
-            attempt.hold(room.slot(), vacate(turn, job, room));
-        } else if (Collections.disjoint(held, nodes)) {
-            // On a held node it would get the idle CPUs and not its victims', and be evicted for them again and again.
-            takeCpus(turn, attempt.start(room.slot()), room.victims().keySet());
-        }
+        if (startsIn(room, turn, attempt)) return;
+        Instant free = vacate(turn, job, room);
+        // Victims without processes are gone already. Were it to wait, they could start elsewhere and use up its
+        // limits.
+        boolean anyLeft = room.victims().keySet().stream()
+                .map(turn.cluster()::job)
+                .anyMatch(victim -> victim == null || victim.run() == null);
+        Room vacated = anyLeft ? find(turn.cluster(), job, attempt, turn.now()) : null;
+        if (vacated != null && startsIn(vacated, turn, attempt)) return;
+        held.addAll(room.slot().allocation().nodeNames());
+        attempt.hold(room.slot(), free);
     }
 
     @Override
     public boolean wouldStartAtOnce(Job job, Fit fit, Instant now) {
         Room room = mayPreempt(job) ? find(cluster, job, fit, now) : null;
         return room != null && room.atOnce();
+    }
+
+    /** Not on a held node, where it would get the idle CPUs and not its victims', and be evicted for them again and again. */
+    private boolean startsIn(Room room, Turn turn, Attempt attempt) {
+        if (!room.atOnce()
+                || !Collections.disjoint(held, room.slot().allocation().nodeNames())) return false;
+        takeCpus(turn, attempt.start(room.slot()), room.victims().keySet());
+        return true;
     }
 
     private @Nullable Room find(Snapshot current, Job job, Fit fit, Instant now) {

@@ -186,7 +186,8 @@ final class Pass {
             candidates.follow(place.line());
         } else {
             overtaken.add(place.job());
-            if (slots == null && preempts) preempt(turn, place, requests);
+            // Also if a limit forbids the free nodes: it may have made room on others.
+            if (preempts) preempt(turn, place, requests);
         }
         return true;
     }

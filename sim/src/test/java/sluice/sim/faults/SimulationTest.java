@@ -28,10 +28,11 @@ class SimulationTest {
             assertTrue(Simulation.run(seed).count(Happening.REBOOTS) > 0);
     }
 
-    /** In this one, a job could start on a CPU that is held for a preemptor, by claiming to suspend another. */
+    /** In these a victim could start again before its preemptor: on a held CPU, or while a limit on nodes holds that one back. */
     @Test
     void aVictimDoesNotReturnToTheRoomThatItVacated() {
-        assertTrue(Simulation.run(41_663).count(Happening.PREEMPTIONS) < 50);
+        for (long seed : new long[] {41_663, 149_104, 153_746})
+            assertTrue(Simulation.run(seed).count(Happening.PREEMPTIONS) < 25);
     }
 
     /** In these, evicting one component of a heterogeneous job requeues the next victim. */
