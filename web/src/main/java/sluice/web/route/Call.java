@@ -4,9 +4,9 @@ import io.javalin.http.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.EndPoint;
@@ -14,6 +14,7 @@ import org.eclipse.jetty.server.ConnectionMetaData;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import sluice.api.Cluster;
+import sluice.api.RequestIds;
 import sluice.model.command.Command;
 import sluice.model.refusal.Code;
 
@@ -111,7 +112,7 @@ public final class Call {
 
     private String requestId() {
         String key = http.header(IDEMPOTENCY_KEY);
-        if (key == null) return Long.toHexString(System.currentTimeMillis()) + "-" + UUID.randomUUID();
+        if (key == null) return RequestIds.fresh(Instant.now());
         // Without slashes, no key can pass for another user's.
         if (KEY_FORM.matcher(key).matches())
             return Command.KEYED + key.replace("%", "%25").replace("/", "%2F");
