@@ -33,7 +33,7 @@ final class Licences {
         for (int i = 0; i < free.length; i++) {
             String name = stock.get(i).name();
             long count = count(asked, name);
-            if (count > 0 && count > free[i] - heldBack(request.terms(), name, start, end)) return false;
+            if (count > 0 && !closuresFit(request.terms(), name, free[i] - count, start, end)) return false;
             if (count > 0) met++;
         }
         // A licence may have left the configuration since the job came.
@@ -46,7 +46,7 @@ final class Licences {
             long free = 0;
             for (int i = 0; i < stock.size(); i++)
                 if (stock.get(i).name().equals(asked.name())) free = timeline.freeNow(i);
-            if (asked.count() > free - heldBack(request.terms(), asked.name(), now, now + 1)) return false;
+            if (!closuresFit(request.terms(), asked.name(), free - asked.count(), now, now + 1)) return false;
         }
         return true;
     }
@@ -69,18 +69,18 @@ final class Licences {
         return start;
     }
 
-    /** The most that closures hold at any one time, which is when one of them or the stretch begins. */
-    private static long heldBack(Calendar.Terms terms, String name, long start, long end) {
-        long most = 0;
+    /** Whether closures never hold more than is spare. They hold most when one of them or the stretch begins. */
+    private static boolean closuresFit(Calendar.Terms terms, String name, long spare, long start, long end) {
+        if (spare < 0) return false;
         for (Calendar.Closure closure : terms.closures()) {
-            if (!overlaps(closure, start, end)) continue;
+            if (closure.licences().isEmpty() || !overlaps(closure, start, end)) continue;
             long moment = Math.max(start, closure.from().toEpochMilli());
             long held = 0;
             for (Calendar.Closure other : terms.closures())
                 if (overlaps(other, moment, moment + 1)) held += count(other.licences(), name);
-            most = Math.max(most, held);
+            if (held > spare) return false;
         }
-        return most;
+        return true;
     }
 
     private static boolean overlaps(Calendar.Closure closure, long start, long end) {

@@ -22,6 +22,16 @@ public record Request(Job job, List<Option> options, Calendar.Terms terms) {
     /** {@code onlyNodes} is null unless a limit confines the job to some of the partition's nodes. */
     public record Option(Placement placement, @Nullable Set<String> onlyNodes) {}
 
+    /** The same, but in this partition on these nodes alone. */
+    public Request confinedTo(String partition, Set<String> nodes) {
+        List<Option> confined = options.stream()
+                .map(each -> each.placement().partition().name().equals(partition)
+                        ? new Option(each.placement(), nodes)
+                        : each)
+                .toList();
+        return new Request(job, confined, terms);
+    }
+
     /** Until when it holds out for its --switches; not after {@code now} if it does not. */
     public Instant insistsUntil(ClusterConfig config, Instant now) {
         Switches switches = job.spec().resources().switches();

@@ -67,8 +67,7 @@ public final class Preempting implements Preemptor {
         if (room == null) return;
         if (startsIn(room, turn, attempt)) return;
         Instant free = vacate(turn, job, room);
-        // Victims without processes are gone already. Were it to wait, they could start elsewhere and use up its
-        // limits.
+        // Victims without processes are gone already, and the next pass may not look on the same nodes.
         boolean anyLeft = room.victims().keySet().stream()
                 .map(turn.cluster()::job)
                 .anyMatch(victim -> victim == null || victim.run() == null);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Terms;
 import sluice.core.limits.Block;
@@ -24,6 +25,7 @@ import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Phase;
 import sluice.model.job.Reason;
+import sluice.model.resource.Allocation;
 
 /** Asks a {@link Plan} on behalf of whole jobs: with all their components, under their limits and the calendar. */
 final class Fitter {
@@ -33,6 +35,8 @@ final class Fitter {
     private static final Calendar.Terms ANY_TIME = new Calendar.Terms(null, Instant.EPOCH, null, List.of());
 
     final Plan plan;
+    private final List<Job> preemptors = new ArrayList<>();
+    private final List<Allocation> preemptorsRooms = new ArrayList<>();
     private Calendar calendar;
 
     Fitter(Plan plan) {
@@ -91,7 +95,21 @@ final class Fitter {
     /** What holds it given these slots, which may be more than it asked for. */
     @Nullable
     Block blocking(List<Request> requests, List<Slot> slots) {
-        return Limits.blocking(each(requests, Request::job), each(slots, Slot::allocation), cluster(), plan.now());
+        return Limits.blocking(
+                both(each(requests, Request::job), preemptors),
+                both(each(slots, Slot::allocation), preemptorsRooms),
+                cluster(),
+                plan.now());
+    }
+
+    /**
+     * Blocks every later job that would leave this preemptor too little of a limit for the room that is being vacated.
+     * Its victims would have gone for nothing, and it might go on to evict the job that took its part.
+     */
+    void keepWithinLimits(Job preemptor, Allocation room) {
+        if (cluster().ledger().terms(preemptor, room.partition()).bounds().isEmpty()) return;
+        preemptors.add(preemptor);
+        preemptorsRooms.add(room);
     }
 
     /** How many more tasks of its array may run. */
@@ -112,7 +130,7 @@ final class Fitter {
     /** A slot now, within the job's limits, if some running jobs were gone and others had given up their CPUs. */
     @Nullable
     Slot fitWithout(Request request, Set<JobId> gone, Set<JobId> suspended) {
-        Slot slot = plan.fitWithout(request, gone, suspended);
+        Slot slot = withinLimitsOnNodes(request, each -> plan.fitWithout(each, gone, suspended));
         return slot == null || blocking(List.of(request), List.of(slot)) != null ? null : slot;
     }
 
@@ -138,7 +156,7 @@ final class Fitter {
     private List<Slot> inTurn(List<Request> requests, Function<Request, @Nullable Slot> fit) {
         var slots = new ArrayList<Slot>(requests.size());
         for (Request request : requests) {
-            Slot slot = fit.apply(request);
+            Slot slot = withinLimitsOnNodes(request, fit);
             if (slot == null) break;
             slots.add(slot);
             if (slots.size() < requests.size()) plan.book(request.job(), slot);
@@ -146,6 +164,17 @@ final class Fitter {
         for (int i = Math.min(slots.size(), requests.size() - 1) - 1; i >= 0; i--)
             plan.unbook(requests.get(i).job(), slots.get(i));
         return slots;
+    }
+
+    /** The plan prefers free nodes, which a limit may forbid. If no others will do, the slot shows what blocks the job. */
+    private @Nullable Slot withinLimitsOnNodes(Request request, Function<Request, @Nullable Slot> fit) {
+        Slot slot = fit.apply(request);
+        if (slot == null) return null;
+        Set<String> allowed = Limits.fewerNewNodes(request.job(), slot.allocation(), cluster());
+        Slot within = allowed == null
+                ? null
+                : fit.apply(request.confinedTo(slot.allocation().partition(), allowed));
+        return within == null ? slot : within;
     }
 
     private Request request(Job job, List<Placement> placements) {
@@ -168,6 +197,12 @@ final class Fitter {
 
     private Snapshot cluster() {
         return plan.cluster();
+    }
+
+    private static <T> List<T> both(List<T> first, List<T> then) {
+        return then.isEmpty()
+                ? first
+                : Stream.concat(first.stream(), then.stream()).toList();
     }
 
     private static <A, B> List<B> each(List<A> list, Function<A, B> part) {

@@ -45,7 +45,7 @@ public interface Preemptor {
         /** Returns the running job. Those that were taken for gone must have left. */
         Job start(Slot slot);
 
-        /** Keeps the slot's room for the job from this moment on, as its reservation. */
+        /** Keeps the slot's room, and its part of any limit, for the job, which is to start there at that moment. */
         void hold(Slot slot, Instant from);
     }
 }

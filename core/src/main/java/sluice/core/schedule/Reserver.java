@@ -17,7 +17,9 @@ import sluice.core.plan.Slot;
 import sluice.core.state.Line;
 import sluice.core.state.Place;
 import sluice.core.state.ReadyQueue;
+import sluice.core.state.Snapshot;
 import sluice.model.account.Qos;
+import sluice.model.config.Preemption;
 import sluice.model.job.Job;
 
 /**
@@ -134,16 +136,19 @@ final class Reserver {
         Instant start = slots.getFirst().start();
         Duration window = plan.cluster().config().scheduling().window();
         boolean inWindow = window == null || !start.isAfter(plan.now().plus(window));
-        for (int i = 0; inWindow && i < slots.size(); i++) book(requests.get(i).job(), slots.get(i));
+        for (int i = 0; inWindow && i < slots.size(); i++) {
+            Job job = requests.get(i).job();
+            book(job, slots.get(i), isBeingVacatedFor(job, slots.get(i)));
+        }
         latestStart.put(place.line(), start);
         // One that fits now is about to start, and needs no reservation.
         count(place, withinDepth && start.isAfter(plan.now()));
         return new Step(requests, slots, null, withinDepth && inWindow);
     }
 
-    /** Books a slot that was found in another way. */
+    /** Books room that is being vacated, which was found in another way. */
     void hold(Place place, Slot slot) {
-        book(place.job(), slot);
+        book(place.job(), slot, true);
         Place next = peek();
         if (next != null && next.compareTo(place) == 0) count(take(), true);
     }
@@ -158,8 +163,23 @@ final class Reserver {
         return lastPlace();
     }
 
-    private void book(Job job, Slot slot) {
-        plan.book(job, slot);
+    /** So that a reader's plan, which preempts nobody, keeps the room as the writer's does. */
+    private boolean isBeingVacatedFor(Job job, Slot slot) {
+        Snapshot cluster = plan.cluster();
+        return cluster.config().preemption().type() != Preemption.Type.NONE
+                && slot.allocation().shares().stream()
+                        .flatMap(share -> Objects.requireNonNull(cluster.node(share.node())).tenants().stream())
+                        .map(tenant -> Objects.requireNonNull(cluster.job(tenant.job()))
+                                .run())
+                        .anyMatch(run -> run != null
+                                && run.preempted() != null
+                                && run.preempted().by().equals(job.displayId()));
+    }
+
+    /** Room that is being vacated is kept from now: a job that was backfilled there would be evicted in its turn. */
+    private void book(Job job, Slot slot, boolean beingVacated) {
+        plan.book(job, beingVacated ? slot.stretchedBackTo(plan.now()) : slot);
+        if (beingVacated) fitter.keepWithinLimits(job, slot.allocation());
         // A job that names a reservation, which may be weeks away, is not in its partition's line.
         if (!plan.cluster().config().backfill() && job.spec().labels().reservation() == null)
             plan.closeUntil(slot.allocation().partition(), slot.start());

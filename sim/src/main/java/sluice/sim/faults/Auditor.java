@@ -1,5 +1,7 @@
 package sluice.sim.faults;
 
+import static sluice.sim.faults.Violation.require;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -13,12 +15,16 @@ import sluice.model.event.Event;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.JobState;
+import sluice.model.job.Run;
 import sluice.model.node.Contact;
 import sluice.model.node.NodeStatus;
 import sluice.model.step.Step;
 
 /** Follows every transaction that takes effect, for what the final state no longer shows. */
 final class Auditor {
+    /** Of one job for one other. Faults can undo what an eviction was for, or requeue the preemptor, but not so often. */
+    private static final int MAX_EVICTIONS = 10;
+
     private final Truth truth;
     private final Books books = new Books();
     private final Map<JobId, Job> jobs = new HashMap<>();
@@ -26,6 +32,7 @@ final class Auditor {
     private final Set<String> down = new HashSet<>();
     private final Map<Happening, Long> counts = new EnumMap<>(Happening.class);
     private final List<JobId> started = new ArrayList<>();
+    private final Map<String, Integer> evictions = new HashMap<>();
     private long fingerprint;
 
     Auditor(Truth truth) {
@@ -94,7 +101,15 @@ final class Auditor {
         if (old != null && job.restarts() > old.restarts()) count(Happening.REQUEUES, 1);
         if (old != null && job.awaitsCpus() && !old.awaitsCpus()) count(Happening.SUSPENSIONS, 1);
         if (job.state() == JobState.PREEMPTED) count(Happening.PREEMPTIONS, 1);
+        if (old != null && old.run() != null && job.run() == null) requeued(job, old.run());
         if (job.hasEnded() && job.run() != null && job.spec().labels().reservation() != null)
             count(Happening.RESERVED_RUNS, 1);
+    }
+
+    private void requeued(Job job, Run run) {
+        if (run.preempted() == null) return;
+        String eviction = "job " + job.displayId() + " is evicted for job "
+                + run.preempted().by();
+        require(evictions.merge(eviction, 1, Integer::sum) <= MAX_EVICTIONS, eviction + " again and again");
     }
 }
