@@ -1,5 +1,5 @@
-// `mishap abort` and `mishap crash`: rank 1 does so while the others are outside MPI, where only a launcher can end them.
-// `mishap wait`: all wait for a line of input.
+// `mishap abort` and `mishap crash`: rank 1 does so while the others are outside MPI, where only a launcher can end
+// them. `mishap wait`: all wait for a line of input.
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>

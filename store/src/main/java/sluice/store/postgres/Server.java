@@ -115,6 +115,8 @@ public final class Server {
         /** A missing table or column, and corrupt data or indexes. */
         private static final Set<String> DAMAGE = Set.of("42P01", "42703", "XX001", "XX002");
 
+        private static final String DISK_FULL = "53100";
+
         @Override
         public boolean isRemote() {
             return true;
@@ -129,12 +131,12 @@ public final class Server {
                     .orElse("")
                     .replaceAll("\\.$", "");
             if (DAMAGE.contains(state)) return new DamagedStore(name + " is damaged: " + said + ".", cause);
+            if (state.equals(DISK_FULL)) return new StoreException("The disk that holds " + name + " is full.", cause);
             String remedy = switch (state) {
                 case "28P01" -> " " + Password.WAYS;
                 case "08004" ->
                     said.contains("password") ? " " + Password.WAYS : " Check the URL, and the server's settings.";
                 case "28000" -> " Check that the user exists, and that the server's pg_hba.conf lets it in from here.";
-                case "53100" -> " Free some space on the server's disk.";
                 case "3D000" -> " Make it with createdb, with that user as its owner.";
                 case "42501" -> " That user must own the database, or its schema sluice.";
                 default -> "";

@@ -26,6 +26,7 @@ import sluice.model.query.Outcome;
 import sluice.model.step.Step;
 import sluice.model.step.StepKey;
 import sluice.store.Journal;
+import sluice.store.StoreException;
 import sluice.store.codec.Codec;
 
 /**
@@ -131,9 +132,18 @@ public final class SqlJournal implements Journal {
     @Override
     public void commit() {
         flush();
-        if (inTransaction) database.update("COMMIT");
+        if (inTransaction) commitTransaction();
         else engine.confirmWriter(database);
         inTransaction = false;
+    }
+
+    private void commitTransaction() {
+        try {
+            database.update("COMMIT");
+        } catch (StoreException failure) {
+            engine.annulCommit(database, failure);
+            throw failure;
+        }
     }
 
     @Override

@@ -12,6 +12,7 @@ import sluice.store.DamagedStore;
 import sluice.store.StoreException;
 import sluice.store.sql.Database;
 import sluice.store.sql.Engine;
+import sluice.store.sql.Schema;
 
 /** One file. The home's lock keeps out a second writer. */
 record SqliteEngine(Path file) implements Engine, Database.Driver {
@@ -61,6 +62,22 @@ record SqliteEngine(Path file) implements Engine, Database.Driver {
 
     @Override
     public void confirmWriter(Database database) {}
+
+    /**
+     * A commit whose flush failed is whole in the log, and recovery after a crash would take it. The next commit goes to
+     * the same place, so an idle one spoils it, even if that cannot be flushed either. One that found no room is not whole.
+     */
+    @Override
+    public void annulCommit(Database database, StoreException failure) {
+        if (failure.getCause() instanceof SQLException cause
+                && cause.getErrorCode() == SQLiteErrorCode.SQLITE_FULL.code) return;
+        try {
+            database.rollBack();
+            database.script("PRAGMA user_version = " + Schema.VERSION);
+        } catch (StoreException again) {
+            failure.addSuppressed(again);
+        }
+    }
 
     @Override
     public String name() {
