@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static sluice.store.Samples.waiting;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,12 +50,12 @@ class PostgresStoreTest extends StoreContract {
     }
 
     @Override
-    protected Whole read() {
+    public Whole read() {
         return PostgresCopies.read(server);
     }
 
     @Override
-    protected Whole rewrite() {
+    public Whole rewrite() {
         return PostgresCopies.rewrite(server);
     }
 

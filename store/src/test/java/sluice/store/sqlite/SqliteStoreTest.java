@@ -32,12 +32,12 @@ class SqliteStoreTest extends StoreContract {
     }
 
     @Override
-    protected Whole read() {
+    public Whole read() {
         return SqliteCopies.read(file());
     }
 
     @Override
-    protected Whole rewrite() {
+    public Whole rewrite() {
         return SqliteCopies.rewrite(file());
     }
 
