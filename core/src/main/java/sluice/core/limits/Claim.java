@@ -64,8 +64,8 @@ final class Claim {
     }
 
     @Nullable
-    Block blocking(Ledger ledger) {
-        for (Terms.Bound bound : terms.bounds()) {
+    Block blocking(List<Terms.Bound> bounds, Ledger ledger) {
+        for (Terms.Bound bound : bounds) {
             Holder holder = bound.holder();
             Amounts spent = bound.cap().limit().isBudget() ? ledger.spent(holder, now) : Amounts.NONE;
             Breach breach = breach(bound, ledger.tally(holder), spent);
@@ -183,7 +183,7 @@ final class Claim {
         return Billing.size(totals, job.spec().resources().licences(), partition, config);
     }
 
-    private static boolean isShared(Limit limit) {
+    static boolean isShared(Limit limit) {
         return limit.scope() != Limit.Scope.JOB && limit.scope() != Limit.Scope.NODE;
     }
 }

@@ -5,18 +5,14 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import sluice.core.accounts.Ledger;
 import sluice.core.accounts.Tally;
 import sluice.core.accounts.Terms;
 import sluice.core.state.Snapshot;
 import sluice.model.config.Partition;
 import sluice.model.job.Job;
-import sluice.model.job.Phase;
-import sluice.model.job.Run;
 import sluice.model.resource.Allocation;
 import sluice.model.resource.NodeShare;
 
@@ -34,28 +30,7 @@ public final class Limits {
         if (bar != null) return new Block(bar.reason(), bar.refusal().cause());
         return terms.bounds().isEmpty()
                 ? null
-                : new Claim(job, terms, partition, null, cluster, now).blocking(cluster.ledger());
-    }
-
-    /** By what was found for each component, which may be more than it asked for, with all of them counted together. */
-    public static @Nullable Block blocking(
-            List<Job> components, List<Allocation> found, Snapshot cluster, Instant now) {
-        Ledger ledger = cluster.ledger();
-        for (int i = 0; i < components.size(); i++) {
-            Job job = components.get(i);
-            Allocation allocation = found.get(i);
-            Terms terms = ledger.terms(job, allocation.partition());
-            if (!terms.bounds().isEmpty()) {
-                Partition partition = Objects.requireNonNull(cluster.partition(allocation.partition()));
-                Block block = new Claim(job, terms, partition, allocation, cluster, now).blocking(ledger);
-                if (block != null) return block;
-            }
-            if (i + 1 < components.size()) {
-                ledger = ledger.with(
-                        cluster.job(job.id()), job.withPhase(new Phase.Running(Run.starting(allocation, now))));
-            }
-        }
-        return null;
+                : new Claim(job, terms, partition, null, cluster, now).blocking(terms.bounds(), cluster.ledger());
     }
 
     /**

@@ -32,6 +32,7 @@ public final class Plan {
 
     private final Occupancy occupancy;
     private final Search search;
+    private final Handovers handovers;
     private final Meter meter = new Meter();
     private final Deque<Integer> bookedNodes = new ArrayDeque<>();
     private final Map<String, Instant> closedUntil = new HashMap<>();
@@ -42,6 +43,7 @@ public final class Plan {
     public Plan(NodeTable table, Snapshot cluster, Instant now) {
         occupancy = new Occupancy(table);
         search = new Search(occupancy, meter);
+        handovers = new Handovers(occupancy);
         this.cluster = cluster;
         this.now = now;
         nowMillis = now.toEpochMilli();
@@ -141,6 +143,15 @@ public final class Plan {
         }
     }
 
+    /** For a preemptor. What is idle of its room is kept from now: a job that was backfilled there would be evicted in turn. */
+    public void bookBeingVacated(Job job, Slot slot) {
+        book(job, slot);
+        if (slot.start().toEpochMilli() <= nowMillis) return;
+        book(job, new Slot(now, slot.start(), slot.allocation(), slot.limit()));
+        for (NodeShare share : slot.allocation().shares())
+            handovers.promise(job, share, nowMillis, slot.start().toEpochMilli(), cluster);
+    }
+
     /** Takes back the latest booking, which must be this one. */
     public void unbook(Job job, Slot slot) {
         if (!job.spec().resources().licences().isEmpty()) occupancy.licences.timeline.unbookLast();
@@ -163,6 +174,7 @@ public final class Plan {
         }
         occupancy.licences.timeline.clearBookings();
         occupancy.hints.beginAnew();
+        handovers.clear();
         closedUntil.clear();
     }
 
@@ -183,7 +195,9 @@ public final class Plan {
         List<Node> nodes =
                 names.stream().map(cluster::node).filter(Objects::nonNull).toList();
         nodes.forEach(node -> occupancy.update(without(node, gone, suspended), cluster));
+        if (!gone.isEmpty()) nodes.forEach(handovers::complete);
         Slot slot = fitNow(request);
+        if (!gone.isEmpty()) nodes.forEach(handovers::undoCompletion);
         nodes.forEach(node -> occupancy.update(node, cluster));
         return slot;
     }

@@ -11,8 +11,4 @@ public record Slot(Instant start, Instant end, Allocation allocation, TimeLimit 
     public Slot from(Instant moment) {
         return new Slot(moment, moment.plus(Duration.between(start, end)), allocation, limit);
     }
-
-    public Slot stretchedBackTo(Instant moment) {
-        return new Slot(moment, end, allocation, limit);
-    }
 }

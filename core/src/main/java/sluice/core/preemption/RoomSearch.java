@@ -99,7 +99,7 @@ final class RoomSearch {
     private @Nullable Room displace(Instant now) {
         for (Job other : tenants) {
             Mode mode = precedence.yielding(other, job, partition, now);
-            if (other.ending() != null || other.graceEnds() != null) leaving.add(other.id());
+            if (other.isLeaving()) leaving.add(other.id());
             else if (mode != Mode.OFF) candidates.put(other.id(), mode);
         }
         List<JobId> order = List.copyOf(candidates.keySet());

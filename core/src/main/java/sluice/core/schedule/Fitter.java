@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sluice.core.accounts.Terms;
 import sluice.core.limits.Block;
+import sluice.core.limits.Earmarks;
 import sluice.core.limits.Limits;
 import sluice.core.placement.Placement;
 import sluice.core.plan.Plan;
@@ -25,7 +25,6 @@ import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Phase;
 import sluice.model.job.Reason;
-import sluice.model.resource.Allocation;
 
 /** Asks a {@link Plan} on behalf of whole jobs: with all their components, under their limits and the calendar. */
 final class Fitter {
@@ -35,8 +34,7 @@ final class Fitter {
     private static final Calendar.Terms ANY_TIME = new Calendar.Terms(null, Instant.EPOCH, null, List.of());
 
     final Plan plan;
-    private final List<Job> preemptors = new ArrayList<>();
-    private final List<Allocation> preemptorsRooms = new ArrayList<>();
+    private Earmarks earmarks = new Earmarks();
     private Calendar calendar;
 
     Fitter(Plan plan) {
@@ -95,21 +93,18 @@ final class Fitter {
     /** What holds it given these slots, which may be more than it asked for. */
     @Nullable
     Block blocking(List<Request> requests, List<Slot> slots) {
-        return Limits.blocking(
-                both(each(requests, Request::job), preemptors),
-                both(each(slots, Slot::allocation), preemptorsRooms),
-                cluster(),
-                plan.now());
+        return earmarks.blocking(each(requests, Request::job), each(slots, Slot::allocation), cluster(), plan.now());
     }
 
-    /**
-     * Blocks every later job that would leave this preemptor too little of a limit for the room that is being vacated.
-     * Its victims would have gone for nothing, and it might go on to evict the job that took its part.
-     */
-    void keepWithinLimits(Job preemptor, Allocation room) {
-        if (cluster().ledger().terms(preemptor, room.partition()).bounds().isEmpty()) return;
-        preemptors.add(preemptor);
-        preemptorsRooms.add(room);
+    /** Keeps a preemptor's room, and its part of each limit, from now on. */
+    void bookBeingVacated(Job preemptor, Slot slot) {
+        plan.bookBeingVacated(preemptor, slot);
+        earmarks.add(preemptor, slot.allocation(), cluster(), plan.now());
+    }
+
+    void clearBookings() {
+        plan.clearBookings();
+        earmarks = new Earmarks();
     }
 
     /** How many more tasks of its array may run. */
@@ -197,12 +192,6 @@ final class Fitter {
 
     private Snapshot cluster() {
         return plan.cluster();
-    }
-
-    private static <T> List<T> both(List<T> first, List<T> then) {
-        return then.isEmpty()
-                ? first
-                : Stream.concat(first.stream(), then.stream()).toList();
     }
 
     private static <A, B> List<B> each(List<A> list, Function<A, B> part) {

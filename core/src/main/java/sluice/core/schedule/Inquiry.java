@@ -128,7 +128,7 @@ public final class Inquiry {
     private void book(Ahead ahead) {
         if (booked == ahead) return;
         booked = ahead;
-        plan.clearBookings();
+        fitter.clearBookings();
         if (ahead == Ahead.NOBODY) return;
         Policy policy = Policy.of(plan, ready.ranks());
         var reserver = new Reserver(fitter, ready, policy, ahead == Ahead.EVERYBODY ? Forecast.DEPTH : 0);

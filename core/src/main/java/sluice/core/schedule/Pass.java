@@ -241,6 +241,7 @@ final class Pass {
 
             @Override
             public void hold(Slot slot, Instant from) {
+                plan.follow(turn.cluster(), turn.now());
                 reserver.hold(place, slot.from(from));
                 candidates.goOnBehind(place);
             }

@@ -21,6 +21,7 @@ import sluice.core.state.Snapshot;
 import sluice.model.account.Qos;
 import sluice.model.config.Preemption;
 import sluice.model.job.Job;
+import sluice.model.job.JobId;
 
 /**
  * Books the waiting jobs into a plan one by one, in the queue's order, each at its earliest start. A job that is blocked,
@@ -42,6 +43,9 @@ final class Reserver {
     private final Map<Line, Instant> latestStart = new HashMap<>();
 
     private final Map<Line, Integer> bookedOf = new HashMap<>();
+    /** Of a folded array, only the first task preempts. */
+    private final Set<JobId> preemptors = new HashSet<>();
+
     private int estimatesLeft;
     private int depthsUsedUp;
     private int passedOver;
@@ -167,6 +171,7 @@ final class Reserver {
     private boolean isBeingVacatedFor(Job job, Slot slot) {
         Snapshot cluster = plan.cluster();
         return cluster.config().preemption().type() != Preemption.Type.NONE
+                && !preemptors.contains(job.id())
                 && slot.allocation().shares().stream()
                         .flatMap(share -> Objects.requireNonNull(cluster.node(share.node())).tenants().stream())
                         .map(tenant -> Objects.requireNonNull(cluster.job(tenant.job()))
@@ -176,10 +181,9 @@ final class Reserver {
                                 && run.preempted().by().equals(job.displayId()));
     }
 
-    /** Room that is being vacated is kept from now: a job that was backfilled there would be evicted in its turn. */
     private void book(Job job, Slot slot, boolean beingVacated) {
-        plan.book(job, beingVacated ? slot.stretchedBackTo(plan.now()) : slot);
-        if (beingVacated) fitter.keepWithinLimits(job, slot.allocation());
+        if (beingVacated && preemptors.add(job.id())) fitter.bookBeingVacated(job, slot);
+        else plan.book(job, slot);
         // A job that names a reservation, which may be weeks away, is not in its partition's line.
         if (!plan.cluster().config().backfill() && job.spec().labels().reservation() == null)
             plan.closeUntil(slot.allocation().partition(), slot.start());

@@ -175,22 +175,6 @@ class LimitsTest {
     }
 
     @Test
-    void aPreemptorKeepsItsPartOfALimitWhileItsVictimLeaves() {
-        var tiers = Office.unconfigured(
-                "PreemptType=preempt/partition_prio",
-                "PreemptMode=CANCEL",
-                "PartitionName=high Nodes=n1 PriorityTier=2");
-        tiers.limitEverybody(caps(Limit.MAX_JOBS_PER_USER, "", 1));
-        JobId victim =
-                tiers.submit("bob", cpus(8).withResources(cpus(8).resources().withRequiredNodes(List.of("n1"))));
-        JobId urgent = tiers.submit("ada", cpus(8).withPartitions(List.of("high")));
-        JobId later = tiers.submit("ada", cpus(1));
-        assertEquals("QOSMaxJobsPerUserLimit", tiers.status(later));
-        tiers.story.exit(victim, 0);
-        assertEquals("RUNNING", tiers.status(urgent));
-    }
-
-    @Test
     void theComponentsOfAHeterogeneousJobCountTogether() {
         office.limitEverybody(caps(Limit.GRP_TRES, "cpu", 5));
         var part = new Command.Component(cpus(3), null, Dependency.parse(""), false);

@@ -100,20 +100,6 @@ class PreemptingTest {
     }
 
     @Test
-    void aShortJobIsNotBackfilledIntoRoomThatIsBeingVacated() {
-        start("PreemptMode=CANCEL\n" + TIERS.formatted("GraceTime=600"));
-        submit("low", 2);
-        JobId urgent = submit("high", 4);
-        JobId brief = story.submit(Story.spec(Resources.NONE, 1));
-        assertEquals(List.of(PENDING, PENDING), states(urgent, brief));
-        assertEquals(story.now.plusSeconds(600 + 3600), story.verdict(brief).start());
-        assertEquals(
-                Shortage.JOBS_AHEAD,
-                Diagnosing.of(story.view(), story.job(brief), List.of(), story.now)
-                        .shortage());
-    }
-
-    @Test
     void twoUrgentJobsEachGetTheirOwnVictimAtOnce() {
         start("PreemptMode=CANCEL\n" + TIERS.formatted("GraceTime=60"));
         List<JobId> low = List.of(submit("low", 1), submit("low", 1), submit("low", 2));

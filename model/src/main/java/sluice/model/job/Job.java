@@ -187,6 +187,11 @@ public record Job(
         return run == null || run.preempted() == null ? null : run.preempted().graceEnds();
     }
 
+    /** Whether it is being stopped, or has been given notice. */
+    public boolean isLeaving() {
+        return ending() != null || graceEnds() != null;
+    }
+
     /** When its time limit falls or its grace time ends, whichever is first. */
     public @Nullable Instant latestEnd() {
         Instant limit = limitFalls();
