@@ -49,5 +49,24 @@ record Belongings(Optional<String> authority, Optional<StoredConfiguration> conf
         if (file == null || Files.exists(home.configPointer())) return;
         // Even if it is missing: a start then says so, where one with the detected machine would end the nodes' jobs.
         Home.replaceLine(home.configPointer(), file);
+        if (!Files.exists(Path.of(file)))
+            writeOut(configuration.orElseThrow(), file, home.state().resolve("configuration"));
+    }
+
+    /** Beneath the home: where else a file is written is not for a backup to say. */
+    private static void writeOut(StoredConfiguration stored, String file, Path folder) throws IOException {
+        for (String name : stored.contents().keySet()) {
+            Path copy = beneath(folder, name);
+            Files.createDirectories(copy.getParent());
+            Files.write(copy, stored.read(name));
+        }
+        System.err.println("sluice: warning: The configuration " + file
+                + " is not on this machine. Its text, and that of the files"
+                + " that it reads, is now beneath " + folder + ". Put them back, or start with `sluice up --config "
+                + beneath(folder, file) + "`.");
+    }
+
+    private static Path beneath(Path folder, String name) {
+        return Path.of(folder.toString(), Path.of("/", name).normalize().toString());
     }
 }

@@ -2,6 +2,7 @@ package sluice.app.doctor;
 
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,6 +97,10 @@ public final class Doctor {
         } catch (Refused bad) {
             found.add(Diagnosis.problem(
                     CONFIGURATION, bad.refusal().cause(), bad.refusal().remedy()));
+            return Optional.empty();
+        }
+        if (loaded.file().isEmpty() && Files.exists(home.storePointer())) {
+            found.add(Diagnosis.ok(CONFIGURATION, "The database has the one in force, and this home names no file."));
             return Optional.empty();
         }
         if (loaded.file().isEmpty()) {

@@ -101,6 +101,7 @@ class FailoverIT {
                 output("in_home b sluice up --store \"$URL\" --store-password-file \"$HOMES/server/password\""),
                 "standby",
                 "(pid " + cluster.daemonPid());
+        assertHas(output("in_home b sluice doctor || true"), "The database has the one in force");
         assertEquals("n2", output("in_home b srun -w n2 printenv SLURMD_NODENAME"));
     }
 
@@ -181,5 +182,15 @@ class FailoverIT {
                 squeue -h -n waiting -o %r"""));
         assertEquals("killed member own paused waiting", output("sort ran | xargs"));
         assertTrue(Integer.parseInt(output("in_home node submit --wrap true")) > 100_000);
+    }
+
+    @Test
+    @Order(7)
+    void aRestoreBringsBackAConfigurationThatWasLostWithItsMachine() {
+        assertEquals("", output("""
+                mv slurm.conf lost.conf
+                in_home c sluice restore backup >/dev/null 2>warning
+                mv lost.conf slurm.conf
+                cmp slurm.conf "$(grep -oP -- '--config \\K[^`]+' warning)\""""));
     }
 }
