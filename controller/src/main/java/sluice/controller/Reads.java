@@ -138,7 +138,7 @@ final class Reads {
                         node.status().power(),
                         node.hardwareWarning(),
                         allocated(node),
-                        !node.contact().stale().isEmpty()
+                        node.contact().isClearingUp()
                                 || node.tenants().stream()
                                         .map(tenant -> cluster.job(tenant.job()))
                                         .anyMatch(job -> job != null && job.ending() != null),

@@ -45,9 +45,9 @@ public final class Administering {
         if (command.change() == Command.NodeChange.RESUME) {
             // A node that is still silent gets SlurmdTimeout anew.
             command.nodes().stream()
-                    .filter(name ->
-                            Objects.requireNonNull(turn.cluster().node(name)).isSilent())
-                    .forEach(name -> turn.emit(new Event.ContactChanged(name, Contact.AWAITED)));
+                    .map(name -> Objects.requireNonNull(turn.cluster().node(name)))
+                    .filter(node -> node.isSilent())
+                    .forEach(node -> turn.emit(node.reached(Contact.Reach.AWAITED)));
         }
         if (command.change() == Command.NodeChange.DOWN) {
             command.nodes()

@@ -13,6 +13,7 @@ import sluice.model.job.Hold;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Run;
+import sluice.model.node.Contact;
 import sluice.model.node.Member;
 import sluice.model.node.NodeOrder;
 import sluice.model.node.NodeReport;
@@ -27,21 +28,20 @@ public final class Reconciling {
 
     /** Returns the steps that run on the node and should not, having ordered them killed. */
     public static Set<StepKey> inventory(
-            Turn turn, String node, boolean rebooted, List<StepKey> live, List<NodeReport.StepEnded> ended) {
+            Turn turn, String node, boolean rebooted, Set<StepKey> live, List<NodeReport.StepEnded> ended) {
         Set<StepKey> earlier = stepsOn(turn, node).stream().map(Step::key).collect(Collectors.toSet());
         // Work that finished before the reboot keeps its result; only then is the rest given up.
         ended.stream().filter(end -> !StepEnding.wasLost(end)).forEach(end -> StepEnding.record(turn, end));
         if (rebooted) loseStarted(turn, node, "Node " + node + " was restarted while it ran.");
         ended.stream().filter(StepEnding::wasLost).forEach(end -> StepEnding.record(turn, end));
 
-        Set<StepKey> running = Set.copyOf(live);
         for (Step step : stepsOn(turn, node)) {
             if (!earlier.contains(step.key())) continue; // An Epilog that has just been launched.
             // Claims do not survive a reboot, so launching again could run it twice.
             if (rebooted)
                 StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), StopCause.LOST));
-            else if (!running.contains(step.key()) && isFromBackup(turn, step)) loseSinceBackup(turn, step, node);
-            else remind(turn, step, node, running.contains(step.key()));
+            else if (!live.contains(step.key()) && isFromBackup(turn, step)) loseSinceBackup(turn, step, node);
+            else remind(turn, step, node, live.contains(step.key()));
         }
         var stale = new LinkedHashSet<StepKey>();
         for (StepKey key : live) {
@@ -58,11 +58,13 @@ public final class Reconciling {
             Node node = turn.cluster().node(old.name());
             if (node == null || node.status().bootId() == null || node.contact().equals(old.contact())) continue;
             Member member = turn.cluster().member(node.name());
+            if (member != null && member.revoked()) continue;
             // A member may have rebooted meanwhile, so it is reminded only in answer to a new inventory.
-            if ((member != null && member.revoked()) || (turn.cluster().isRemote(node.name()) && old.responding()))
-                continue;
-            turn.emit(new Event.ContactChanged(node.name(), old.contact()));
-            if (!old.responding()) continue;
+            Contact contact = turn.cluster().isRemote(node.name()) && old.responding()
+                    ? old.contact().withReach(Contact.Reach.AWAITED)
+                    : old.contact();
+            if (!contact.equals(node.contact())) turn.emit(new Event.ContactChanged(node.name(), contact));
+            if (contact.reach() != Contact.Reach.RESPONDING) continue;
             stepsOn(turn, node.name()).forEach(step -> remind(turn, step, node.name(), false));
             kill(turn, node.name(), old.contact().stale());
         }

@@ -94,7 +94,11 @@ public final class Reporting {
         // First, since an Epilog that the inventory leads to is for this boot.
         if (!inventory.bootId().equals(before.bootId()))
             turn.emit(new Event.NodeChanged(before.withBootId(inventory.bootId())));
-        Set<StepKey> stale = Reconciling.inventory(turn, name, rebooted, inventory.live(), ended);
+        var mayRun =
+                new LinkedHashSet<StepKey>(rebooted ? Set.of() : node.contact().stale());
+        ended.forEach(end -> mayRun.remove(end.key()));
+        mayRun.addAll(inventory.live());
+        Set<StepKey> stale = Reconciling.inventory(turn, name, rebooted, mayRun, ended);
 
         // Read again, since a failed Epilog among its reports has drained it.
         NodeStatus status =
@@ -145,8 +149,7 @@ public final class Reporting {
         if (node == null || !node.contact().stale().contains(report.key())) return;
         var stale = new LinkedHashSet<>(node.contact().stale());
         stale.remove(report.key());
-        turn.emit(
-                new Event.ContactChanged(node.name(), new Contact(node.contact().reach(), stale)));
+        turn.emit(new Event.ContactChanged(node.name(), node.contact().withStale(stale)));
     }
 
     private static NodeReport.StepEnded shortened(NodeReport.StepEnded end) {

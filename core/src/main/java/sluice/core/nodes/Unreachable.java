@@ -1,5 +1,6 @@
 package sluice.core.nodes;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,8 +21,8 @@ import sluice.model.step.StopCause;
 
 /**
  * What becomes of a node that cannot be reached, and of its work. Until the node is dead or set down, only work that was
- * cancelled is written off, so a short cut costs nothing. What was written off and still runs is stale: it is killed
- * when the node returns, before the node takes a job.
+ * cancelled is written off, so a short cut costs nothing. What was written off is stale: it is killed when the node
+ * returns, before the node takes a job.
  */
 public final class Unreachable {
     private static final Set<StopCause> CANCELLATIONS = Set.of(StopCause.CANCELLED, StopCause.KILLED);
@@ -30,13 +31,12 @@ public final class Unreachable {
 
     public static void disconnected(Turn turn, String name) {
         Node node = turn.cluster().node(name);
-        if (node != null && node.responding()) turn.emit(new Event.ContactChanged(name, Contact.AWAITED));
+        if (node != null && node.responding()) turn.emit(node.reached(Contact.Reach.AWAITED));
     }
 
     public static void silent(Turn turn, String name) {
         Node node = turn.cluster().node(name);
-        if (node != null && !node.isSilent())
-            turn.emit(new Event.ContactChanged(name, Contact.of(Contact.Reach.SILENT)));
+        if (node != null && !node.isSilent()) turn.emit(node.reached(Contact.Reach.SILENT));
     }
 
     /** A node that was out of service already keeps its reason, and so stays out when it returns. */
@@ -65,7 +65,7 @@ public final class Unreachable {
     }
 
     static void giveUp(Turn turn, String name, String cause) {
-        turn.emit(new Event.ContactChanged(name, Contact.of(Contact.Reach.DEAD)));
+        turn.emit(Objects.requireNonNull(turn.cluster().node(name)).reached(Contact.Reach.DEAD));
         Reconciling.loseAll(turn, name, cause);
         writeOff(turn, name);
     }
@@ -89,8 +89,17 @@ public final class Unreachable {
         List<Step> steps;
         do {
             steps = Reconciling.stepsOn(turn, node).stream().filter(chosen).toList();
+            if (!steps.isEmpty() && turn.cluster().isRemote(node)) markStale(turn, node, steps);
             steps.forEach(
                     step -> StepEnding.record(turn, NodeReport.StepEnded.without(node, step.key(), turn.now(), cause)));
         } while (!steps.isEmpty());
+    }
+
+    /** The node's next inventory is no proof that they are gone: it may have been on its way before their launch arrived. */
+    private static void markStale(Turn turn, String node, List<Step> steps) {
+        Contact contact = Objects.requireNonNull(turn.cluster().node(node)).contact();
+        var stale = new LinkedHashSet<>(contact.stale());
+        steps.forEach(step -> stale.add(step.key()));
+        turn.emit(new Event.ContactChanged(node, contact.withStale(stale)));
     }
 }

@@ -59,7 +59,7 @@ public final class PowerInputs {
             // A member's connection may have outlived its machine, or its agent may never have stopped. An inventory
             // tells.
             if (succeeded && node.responding() && turn.cluster().member(name) != null)
-                turn.emit(new Event.ContactChanged(name, Contact.AWAITED));
+                turn.emit(node.reached(Contact.Reach.AWAITED));
         }
     }
 }

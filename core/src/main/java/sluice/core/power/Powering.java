@@ -113,7 +113,7 @@ public final class Powering {
 
         void visit(Node node) {
             PowerState power = node.status().power();
-            boolean idle = node.tenants().isEmpty() && node.contact().stale().isEmpty();
+            boolean idle = node.tenants().isEmpty() && !node.contact().isClearingUp();
             if (!idle || !node.isAwake()) idleSince.remove(node.name());
             switch (power.stage()) {
                 case ON -> {
@@ -154,7 +154,7 @@ public final class Powering {
                     outage != null && outage.cause() != NodeStatus.Cause.REVOCATION && rules.suspendingClearsOutage();
             turn.emit(new Event.NodeChanged(clears ? status.withOutage(null) : status));
             // From now on its silence means nothing.
-            if (node.isSilent()) turn.emit(new Event.ContactChanged(node.name(), Contact.AWAITED));
+            if (node.isSilent()) turn.emit(node.reached(Contact.Reach.AWAITED));
             orders.add(Kind.SUSPEND, node, turn.now(), rules.of(node).suspendProgramLimit());
         }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sluice.model.config.NodeConfig;
+import sluice.model.event.Event;
 import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Phase;
@@ -37,9 +38,14 @@ public record Node(int index, NodeConfig config, NodeStatus status, Contact cont
         return config.name();
     }
 
+    /** The change by which it comes to be in such touch. What is stale there stays so. */
+    public Event.ContactChanged reached(Contact.Reach reach) {
+        return new Event.ContactChanged(name(), contact.withReach(reach));
+    }
+
     public boolean takesJobs() {
         PowerState power = status.power();
-        if (status.outage() != null || !contact.stale().isEmpty() || power.request() == PowerState.Request.DOWN_ASAP)
+        if (status.outage() != null || contact.isClearingUp() || power.request() == PowerState.Request.DOWN_ASAP)
             return false;
         return switch (power.stage()) {
             case ON -> responding();

@@ -77,11 +77,26 @@ class UnreachableTest {
         assertEquals(JobState.RUNNING, story.state(job));
     }
 
+    /** On a connection that only stalled, the inventory may be older than a launch that is still on its way. */
+    @Test
+    void anInventoryThatLacksAnAbandonedStepIsNotTakenAtItsWord() {
+        runOnTheFirstOfTwo("ReturnToService=1");
+        story.notice(new Observation.Dead("n1"));
+        story.orders.clear();
+        story.hear(inventory("n1"));
+        assertEquals(List.of(new NodeOrder.Stop("n1", script(job, 0), StopCause.ABANDONED)), story.orders);
+        story.hear(inventory("n1"));
+        assertFalse(node(story, "n1").takesJobs());
+        story.hear(NodeReport.StepEnded.without("n1", script(job, 0), story.now, StopCause.ABANDONED));
+        assertTrue(node(story, "n1").takesJobs());
+    }
+
     @Test
     void byDefaultANodeThatDiedWaitsForItsAdministrator() {
         runOnTheFirstOfTwo("");
         story.notice(new Observation.Dead("n1"));
         story.hear(inventory("n1"));
+        story.hear(NodeReport.StepEnded.without("n1", script(job, 0), story.now, StopCause.ABANDONED));
         assertTrue(node(story, "n1").isDown());
         update(story, "n1", Command.NodeChange.RESUME);
         assertTrue(node(story, "n1").takesJobs());

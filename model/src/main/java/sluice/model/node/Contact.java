@@ -8,7 +8,7 @@ import sluice.model.step.StepKey;
 /**
  * How the controller stands with a node's agent. It is not stored: every node is awaited after a restart.
  *
- * @param stale steps that still run there although they were given up; the node takes no job until they have ended
+ * @param stale steps that were given up, and whose end it has yet to report
  */
 public record Contact(Reach reach, Set<StepKey> stale) {
     public static final Contact AWAITED = of(Reach.AWAITED);
@@ -30,5 +30,18 @@ public record Contact(Reach reach, Set<StepKey> stale) {
 
     public static Contact of(Reach reach) {
         return new Contact(reach, Set.of());
+    }
+
+    public Contact withReach(Reach other) {
+        return new Contact(other, stale);
+    }
+
+    public Contact withStale(Set<StepKey> other) {
+        return new Contact(reach, other);
+    }
+
+    /** Whether its stale steps are being killed. It takes no job meanwhile. */
+    public boolean isClearingUp() {
+        return reach == Reach.RESPONDING && !stale.isEmpty();
     }
 }

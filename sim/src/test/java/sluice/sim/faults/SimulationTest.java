@@ -49,6 +49,12 @@ class SimulationTest {
             assertTrue(Simulation.run(seed).count(Happening.OVERTAKINGS) > 0);
     }
 
+    /** In this one, an inventory stalls on its way while a launch stalls on the other, and the step is written off. */
+    @Test
+    void aStepThatWasWrittenOffIsNotLostBehindAnOldInventory() {
+        assertTrue(Simulation.run(326_508).count(Happening.CUTS) > 0);
+    }
+
     @Test
     void aSeedAlwaysGivesTheSameRun() {
         assertEquals(Simulation.run(7), Simulation.run(7));
