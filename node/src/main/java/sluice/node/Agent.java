@@ -260,7 +260,7 @@ public final class Agent implements Nodes, AutoCloseable {
                 try {
                     if (place.key().step().isHook()) parts.hooks().clearUpAfter(end);
                     parts.spool().forget(place);
-                    if (steps.drop(place) && end.leftProcesses()) unkillable.announce(end, config);
+                    if (steps.drop(place, end) && end.leftProcesses()) unkillable.announce(end, config);
                 } catch (IOException failure) {
                     LOG.log(Level.WARNING, "Cannot remove the claim of " + place + ": " + failure);
                 }

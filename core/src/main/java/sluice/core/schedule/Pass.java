@@ -43,6 +43,9 @@ final class Pass {
     private final Instant begun;
     private boolean overtakingDone;
     private boolean outdated;
+    /** It has kept room for a task that may no longer start, so the jobs behind are for the next pass to try. */
+    private boolean spent;
+
     private @Nullable Instant relents;
     private int starts;
     private long startingWork;
@@ -124,7 +127,7 @@ final class Pass {
         while (preemptor != null || plan.freeCpus() > 0) {
             Place place = candidates.peek();
             if (place == null) break;
-            if (starts >= MAX_STARTS || startingWork >= MAX_STARTING_WORK) return Progress.OUT_OF_STARTS;
+            if (spent || starts >= MAX_STARTS || startingWork >= MAX_STARTING_WORK) return Progress.OUT_OF_STARTS;
             if (tryingWork >= limit) return Progress.OUT_OF_WORK;
             long before = plan.work() - reservingWork;
             long triedBefore = tryingWork;
@@ -218,7 +221,8 @@ final class Pass {
         }
         Starting.launchScript(turn, started.getFirst());
         starts++;
-        outdated |= reserver.anyLimited();
+        spent |= reserver.hasBookedRivalOf(started.getFirst());
+        outdated |= spent || reserver.anyLimited();
         return started.getFirst();
     }
 

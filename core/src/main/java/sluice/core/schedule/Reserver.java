@@ -46,6 +46,7 @@ final class Reserver {
     /** Of a folded array, only the first task preempts. */
     private final Set<JobId> preemptors = new HashSet<>();
 
+    private final Set<JobId> throttledArrays = new HashSet<>();
     private int estimatesLeft;
     private int depthsUsedUp;
     private int passedOver;
@@ -112,6 +113,11 @@ final class Reserver {
     /** Whether a booked job is under a limit, which a later start may have reached. */
     boolean anyLimited() {
         return anyLimited;
+    }
+
+    /** Whether it has booked a task that this one's start may hold back, by their array's throttle. */
+    boolean hasBookedRivalOf(Job started) {
+        return throttledArrays.contains(started.family());
     }
 
     /** Takes note of a job that has joined the end of its line, and that it is not past. */
@@ -184,6 +190,7 @@ final class Reserver {
     private void book(Job job, Slot slot, boolean beingVacated) {
         if (beingVacated && preemptors.add(job.id())) fitter.bookBeingVacated(job, slot);
         else plan.book(job, slot);
+        if (job.array() != null && job.array().throttle() > 0) throttledArrays.add(job.family());
         // A job that names a reservation, which may be weeks away, is not in its partition's line.
         if (!plan.cluster().config().backfill() && job.spec().labels().reservation() == null)
             plan.closeUntil(slot.allocation().partition(), slot.start());

@@ -120,9 +120,11 @@ public final class Docket<S extends Docket.Step> {
         return on(node).values().stream().anyMatch(step -> step.ended() == null);
     }
 
-    /** Returns whether it was still known. */
-    public synchronized boolean drop(StepPlace place) {
-        return find(place) != null && on(place.node()).remove(place.key()) != null;
+    /** Returns whether it was still known. After a repeated order to forget, a stop may have put another in its place. */
+    @SuppressWarnings("ReferenceEquality") // That one's end may be alike.
+    public synchronized boolean drop(StepPlace place, StepEnded end) {
+        S step = find(place);
+        return step != null && step.ended() == end && on(place.node()).remove(place.key()) != null;
     }
 
     /** Of the orders for a step that is not known here, only these two mean anything. */

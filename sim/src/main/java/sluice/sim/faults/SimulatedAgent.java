@@ -87,7 +87,7 @@ final class SimulatedAgent implements Docket.Site<SimulatedAgent.Step> {
     public void forget(StepPlace place, StepEnded end) {
         chores.add(() -> {
             machine.forget(place.key());
-            chores.add(() -> docket.drop(place));
+            chores.add(() -> docket.drop(place, end));
         });
     }
 

@@ -55,6 +55,18 @@ class SimulationTest {
         assertTrue(Simulation.run(326_508).count(Happening.CUTS) > 0);
     }
 
+    /** In this one, a stop comes between two orders to forget the same step. */
+    @Test
+    void aRepeatedOrderToForgetLeavesNoClaimBehind() {
+        assertTrue(Simulation.run(372_815).count(Happening.EXECUTIONS) > 0);
+    }
+
+    /** In this one, a task is backfilled past another of its array, and uses up their throttle. */
+    @Test
+    void aTaskThatItsThrottleHoldsBackLosesItsReservationAtOnce() {
+        assertTrue(Simulation.run(369_529).count(Happening.OVERTAKINGS) > 0);
+    }
+
     @Test
     void aSeedAlwaysGivesTheSameRun() {
         assertEquals(Simulation.run(7), Simulation.run(7));
