@@ -28,7 +28,7 @@ import sluice.fabric.smp.Smp;
  */
 public final class MemoryFabric {
     /** Nothing is lost in silence here unless a test asks for it, so a slow machine must not look like loss. */
-    public static final Pacing PATIENT = new Pacing(16, Duration.ofSeconds(60), 8, 24);
+    public static final Pacing PATIENT = new Pacing(16, Duration.ofSeconds(60), 8, Pacing.DEFAULT.maxAttempts());
 
     /** What becomes of an answer. */
     public interface Mischief {
