@@ -36,6 +36,9 @@ public final class Plan {
     private final Meter meter = new Meter();
     private final Deque<Integer> bookedNodes = new ArrayDeque<>();
     private final Map<String, Instant> closedUntil = new HashMap<>();
+    /** These outlast the bookings, until their preemptors start. */
+    private final Map<JobId, Allocation> vacatedRooms = new HashMap<>();
+
     private Snapshot cluster;
     private Instant now;
     private long nowMillis;
@@ -145,11 +148,17 @@ public final class Plan {
 
     /** For a preemptor. What is idle of its room is kept from now: a job that was backfilled there would be evicted in turn. */
     public void bookBeingVacated(Job job, Slot slot) {
+        vacatedRooms.put(job.id(), slot.allocation());
         book(job, slot);
         if (slot.start().toEpochMilli() <= nowMillis) return;
         book(job, new Slot(now, slot.start(), slot.allocation(), slot.limit()));
         for (NodeShare share : slot.allocation().shares())
             handovers.promise(job, share, nowMillis, slot.start().toEpochMilli(), cluster);
+    }
+
+    /** The room that was last vacated for a waiting job, if any. */
+    public @Nullable Allocation vacatedFor(Job job) {
+        return vacatedRooms.get(job.id());
     }
 
     /** Takes back the latest booking, which must be this one. */
@@ -175,6 +184,10 @@ public final class Plan {
         occupancy.licences.timeline.clearBookings();
         occupancy.hints.beginAnew();
         handovers.clear();
+        vacatedRooms.keySet().removeIf(id -> {
+            Job job = cluster.job(id);
+            return job == null || job.run() != null;
+        });
         closedUntil.clear();
     }
 

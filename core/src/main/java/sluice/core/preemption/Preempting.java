@@ -67,12 +67,6 @@ public final class Preempting implements Preemptor {
         if (room == null) return;
         if (startsIn(room, turn, attempt)) return;
         Instant free = vacate(turn, job, room);
-        // Victims without processes are gone already, and the next pass may not look on the same nodes.
-        boolean anyLeft = room.victims().keySet().stream()
-                .map(turn.cluster()::job)
-                .anyMatch(victim -> victim == null || victim.run() == null);
-        Room vacated = anyLeft ? find(turn.cluster(), job, attempt, turn.now()) : null;
-        if (vacated != null && startsIn(vacated, turn, attempt)) return;
         held.addAll(room.slot().allocation().nodeNames());
         attempt.hold(room.slot(), free);
     }

@@ -25,6 +25,7 @@ import sluice.model.job.Job;
 import sluice.model.job.JobId;
 import sluice.model.job.Phase;
 import sluice.model.job.Reason;
+import sluice.model.resource.Allocation;
 
 /** Asks a {@link Plan} on behalf of whole jobs: with all their components, under their limits and the calendar. */
 final class Fitter {
@@ -161,14 +162,19 @@ final class Fitter {
         return slots;
     }
 
-    /** The plan prefers free nodes, which a limit may forbid. If no others will do, the slot shows what blocks the job. */
+    /**
+     * The plan prefers free nodes, which a limit may forbid. If no others will do, the slot shows what blocks the job. The
+     * second look is only a guess, so a preemptor first goes back to its room: or its victims would return, again and again.
+     */
     private @Nullable Slot withinLimitsOnNodes(Request request, Function<Request, @Nullable Slot> fit) {
         Slot slot = fit.apply(request);
-        if (slot == null) return null;
-        Set<String> allowed = Limits.fewerNewNodes(request.job(), slot.allocation(), cluster());
-        Slot within = allowed == null
-                ? null
-                : fit.apply(request.confinedTo(slot.allocation().partition(), allowed));
+        Set<String> allowed = slot == null ? null : Limits.fewerNewNodes(request.job(), slot.allocation(), cluster());
+        if (slot == null || allowed == null) return slot;
+        Allocation room = plan.vacatedFor(request.job());
+        Slot within =
+                room == null ? null : fit.apply(request.confinedTo(room.partition(), Set.copyOf(room.nodeNames())));
+        if (within == null || blocking(List.of(request), List.of(within)) != null)
+            within = fit.apply(request.confinedTo(slot.allocation().partition(), allowed));
         return within == null ? slot : within;
     }
 

@@ -31,7 +31,7 @@ class SimulationTest {
     /** In these a victim could start again before its preemptor: on a held CPU, as backfill, or under a limit that they share. */
     @Test
     void aVictimDoesNotReturnToTheRoomThatItVacated() {
-        for (long seed : new long[] {41_663, 149_104, 153_746, 217_805, 226_216})
+        for (long seed : new long[] {41_663, 149_104, 153_746, 217_805, 226_216, 548_238})
             assertTrue(Simulation.run(seed).count(Happening.PREEMPTIONS) < 25);
     }
 
