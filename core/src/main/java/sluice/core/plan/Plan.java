@@ -3,6 +3,7 @@ package sluice.core.plan;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -36,9 +37,8 @@ public final class Plan {
     private final Meter meter = new Meter();
     private final Deque<Integer> bookedNodes = new ArrayDeque<>();
     private final Map<String, Instant> closedUntil = new HashMap<>();
-    /** These outlast the bookings, until their preemptors start. */
-    private final Map<JobId, Allocation> vacatedRooms = new HashMap<>();
-
+    private Map<JobId, Allocation> vacating = new HashMap<>();
+    private Map<JobId, Allocation> vacatedBefore = Map.of();
     private Snapshot cluster;
     private Instant now;
     private long nowMillis;
@@ -148,7 +148,7 @@ public final class Plan {
 
     /** For a preemptor. What is idle of its room is kept from now: a job that was backfilled there would be evicted in turn. */
     public void bookBeingVacated(Job job, Slot slot) {
-        vacatedRooms.put(job.id(), slot.allocation());
+        vacating.put(job.id(), slot.allocation());
         book(job, slot);
         if (slot.start().toEpochMilli() <= nowMillis) return;
         book(job, new Slot(now, slot.start(), slot.allocation(), slot.limit()));
@@ -156,9 +156,9 @@ public final class Plan {
             handovers.promise(job, share, nowMillis, slot.start().toEpochMilli(), cluster);
     }
 
-    /** The room that was last vacated for a waiting job, if any. */
-    public @Nullable Allocation vacatedFor(Job job) {
-        return vacatedRooms.get(job.id());
+    /** The rooms that were being vacated when the bookings were last cleared, by preemptor. */
+    public Map<JobId, Allocation> vacatedBefore() {
+        return vacatedBefore;
     }
 
     /** Takes back the latest booking, which must be this one. */
@@ -184,10 +184,8 @@ public final class Plan {
         occupancy.licences.timeline.clearBookings();
         occupancy.hints.beginAnew();
         handovers.clear();
-        vacatedRooms.keySet().removeIf(id -> {
-            Job job = cluster.job(id);
-            return job == null || job.run() != null;
-        });
+        vacatedBefore = Collections.unmodifiableMap(vacating);
+        vacating = new HashMap<>();
         closedUntil.clear();
     }
 

@@ -170,7 +170,7 @@ final class Fitter {
         Slot slot = fit.apply(request);
         Set<String> allowed = slot == null ? null : Limits.fewerNewNodes(request.job(), slot.allocation(), cluster());
         if (slot == null || allowed == null) return slot;
-        Allocation room = plan.vacatedFor(request.job());
+        Allocation room = plan.vacatedBefore().get(request.job().id());
         Slot within =
                 room == null ? null : fit.apply(request.confinedTo(room.partition(), Set.copyOf(room.nodeNames())));
         if (within == null || blocking(List.of(request), List.of(within)) != null)

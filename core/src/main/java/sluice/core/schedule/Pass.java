@@ -65,7 +65,9 @@ final class Pass {
         this.plan = plan;
         plan.clearBookings();
         begun = plan.now();
-        policy = Policy.of(plan, ready.ranks());
+        Policy usual = Policy.of(plan, ready.ranks());
+        // A job that is tried out of turn could take a preemptor's room before that has been booked again.
+        policy = usual.reorders() && !plan.vacatedBefore().isEmpty() ? new Policy.Easy() : usual;
         preemptor = Preemptor.of(plan.cluster(), ready.ranks());
         fitter = new Fitter(plan);
         overtaken = new Overtaken(plan.table());

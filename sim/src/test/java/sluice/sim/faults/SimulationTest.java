@@ -28,10 +28,10 @@ class SimulationTest {
             assertTrue(Simulation.run(seed).count(Happening.REBOOTS) > 0);
     }
 
-    /** In these a victim could start again before its preemptor: on a held CPU, as backfill, or under a limit that they share. */
+    /** In these a victim could start again before its preemptor: on a held CPU, as backfill, out of turn, or under a limit that they share. */
     @Test
     void aVictimDoesNotReturnToTheRoomThatItVacated() {
-        for (long seed : new long[] {41_663, 149_104, 153_746, 217_805, 226_216, 548_238})
+        for (long seed : new long[] {41_663, 149_104, 153_746, 217_805, 226_216, 548_238, 646_602})
             assertTrue(Simulation.run(seed).count(Happening.PREEMPTIONS) < 25);
     }
 
