@@ -94,7 +94,9 @@ public final class StepEnding {
     }
 
     private static void stepEnded(Turn turn, Job job, Step step) {
-        if (job.ending() != null) return; // A step that was stopped with its job says nothing about the job.
+        // A step that was stopped with its job says nothing about the job. A script that ends takes its sruns with it,
+        // and the news of that may come first.
+        if (job.ending() != null || step.stop() == StopCause.ABANDONED) return;
         Run run = Objects.requireNonNull(job.run());
         Run after = run.withWorstStep(run.worstStep().worse(step.exit()))
                 .withStepTrouble(run.stepTrouble() != null ? run.stepTrouble() : step.cause());
