@@ -66,6 +66,8 @@ public final class Preempting implements Preemptor {
         Room room = find(turn.cluster(), job, attempt, turn.now());
         if (room == null) return;
         if (startsIn(room, turn, attempt)) return;
+        boolean evicts = room.victims().values().stream().anyMatch(mode -> mode != Mode.SUSPEND);
+        if (evicts && !attempt.beginEvicting()) return;
         Instant free = vacate(turn, job, room);
         held.addAll(room.slot().allocation().nodeNames());
         attempt.hold(room.slot(), free);

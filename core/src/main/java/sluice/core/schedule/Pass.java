@@ -40,6 +40,7 @@ final class Pass {
     private final Reserver reserver;
     private final Candidates candidates;
     private final Overtaken overtaken;
+    private final Evictions evictions;
     private final Instant begun;
     private boolean overtakingDone;
     private boolean outdated;
@@ -61,8 +62,10 @@ final class Pass {
         OUT_OF_WORK
     }
 
-    Pass(Plan plan, ReadyQueue ready) {
+    Pass(Plan plan, ReadyQueue ready, Evictions evictions) {
         this.plan = plan;
+        this.evictions = evictions;
+        evictions.forgetEnded(plan.cluster());
         plan.clearBookings();
         begun = plan.now();
         Policy usual = Policy.of(plan, ready.ranks());
@@ -89,7 +92,7 @@ final class Pass {
         outdated = true;
     }
 
-    /** When the first of the jobs that it has tried stops holding out for its switches. */
+    /** When the first of the jobs that it has tried stops holding out for its switches, or may evict again. */
     @Nullable
     Instant relents() {
         return relents;
@@ -206,11 +209,13 @@ final class Pass {
         if (!place.job().equals(plan.cluster().job(place.job().id()))) return null;
         List<Request> requests = fitter.requests(place);
         if (requests == null || fitter.isBlocked(requests)) return null;
-        for (Request request : requests) {
-            Instant until = request.insistsUntil(plan.cluster().config(), plan.now());
-            if (until.isAfter(plan.now()) && (relents == null || until.isBefore(relents))) relents = until;
-        }
+        for (Request request : requests)
+            lookAgainAt(request.insistsUntil(plan.cluster().config(), plan.now()));
         return requests;
+    }
+
+    private void lookAgainAt(Instant moment) {
+        if (moment.isAfter(plan.now()) && (relents == null || moment.isBefore(relents))) relents = moment;
     }
 
     private Job start(Turn turn, List<Request> requests, List<Slot> slots) {
@@ -223,6 +228,7 @@ final class Pass {
         }
         Starting.launchScript(turn, started.getFirst());
         starts++;
+        evictions.started(requests.getFirst().job());
         spent |= reserver.hasBookedRivalOf(started.getFirst());
         outdated |= spent || reserver.anyLimited();
         return started.getFirst();
@@ -243,6 +249,15 @@ final class Pass {
                 Job started = Pass.this.start(turn, requests, List.of(slot));
                 candidates.follow(place.line());
                 return started;
+            }
+
+            @Override
+            public boolean beginEvicting() {
+                Instant allowed = evictions.nextRound(place.job());
+                lookAgainAt(allowed);
+                if (allowed.isAfter(turn.now())) return false;
+                evictions.countRound(place.job(), turn.now());
+                return true;
             }
 
             @Override

@@ -45,6 +45,9 @@ public interface Preemptor {
         /** Returns the running job. Those that were taken for gone must have left. */
         Job start(Slot slot);
 
+        /** False if the job has evicted others in vain, and must pause before it does so again. */
+        boolean beginEvicting();
+
         /** Keeps the slot's room, and its part of any limit, for the job, which is to start there at that moment. */
         void hold(Slot slot, Instant from);
     }

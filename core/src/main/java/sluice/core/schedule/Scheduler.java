@@ -29,6 +29,7 @@ public final class Scheduler {
 
     private @Nullable Plan plan;
     private @Nullable Pass pass;
+    private Evictions evictions = new Evictions();
     private long opportunitiesSeen = -1;
     private Instant restsUntil = Instant.EPOCH;
     private @Nullable Instant due;
@@ -65,7 +66,7 @@ public final class Scheduler {
             Plan current = currentPlan(turn);
             boolean holds = pass != null && !reordered && changes == arrivals.size() && pass.takeIn(arrivals);
             descending &= holds;
-            if (pass == null || (!holds && !reserving)) pass = new Pass(current, ready);
+            if (pass == null || (!holds && !reserving)) pass = new Pass(current, ready, evictions);
             else if (!holds) pass.outdate();
             if (turn.now().isBefore(restsUntil) && isYetToReach(arrivals)) due = restsUntil;
             else run(turn, pass);
@@ -123,6 +124,7 @@ public final class Scheduler {
                 || turn.now().isBefore(plan.now())) {
             plan = new Plan(turn.state().nodeTable(), turn.cluster(), turn.now());
             pass = null;
+            evictions = new Evictions();
             restsUntil = Instant.EPOCH;
         }
         plan.follow(turn.cluster(), turn.now());

@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static sluice.core.accounts.Office.caps;
 
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import sluice.core.Story;
 import sluice.core.accounts.Office;
 import sluice.core.explain.Diagnosing;
 import sluice.model.account.Limit;
+import sluice.model.command.Action;
 import sluice.model.job.JobId;
 import sluice.model.job.JobSpec;
 import sluice.model.job.JobState;
@@ -90,6 +92,24 @@ class VacatingTest {
         assertEquals("QOSMaxJobsPerUserLimit", office.status(office.submit("ada", job("main", 1, 60))));
         story.exit(victim, 0);
         assertEquals("RUNNING", office.status(urgent));
+    }
+
+    @Test
+    void aPreemptorThatLosesItsRoomThreeTimesPausesForAMinute() {
+        JobId victim = office.submit("bob", job("low", 8, 60));
+        JobId unlucky = office.submit("ada", job("high", 8, 60).withNice(100));
+        for (int round = 0; round < 3; round++) {
+            assertTrue(story.job(victim).isLeaving());
+            JobId ahead = office.submit("eve", job("high", 8, 60));
+            story.exit(victim, 0);
+            story.control(Story.ROOT, unlucky.toString(), new Action.PutOnHold(false));
+            victim = office.submit("bob", job("low", 8, 60));
+            story.exit(ahead, 0);
+            story.control(Story.ROOT, unlucky.toString(), new Action.Release());
+        }
+        assertFalse(story.job(victim).isLeaving());
+        story.pass(Duration.ofMinutes(1));
+        assertTrue(story.job(victim).isLeaving());
     }
 
     private static JobSpec job(String partition, int cpus, int minutes) {

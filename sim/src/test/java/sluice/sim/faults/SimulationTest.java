@@ -35,6 +35,13 @@ class SimulationTest {
             assertTrue(Simulation.run(seed).count(Happening.PREEMPTIONS) < 25);
     }
 
+    /** In these, a victim's leaving moves a reservation into its preemptor's way. */
+    @Test
+    void aJobThatEvictsInVainPauses() {
+        for (long seed : new long[] {684_913, 741_639})
+            assertTrue(Simulation.run(seed).count(Happening.PREEMPTIONS) < 25);
+    }
+
     /** In these, evicting one component of a heterogeneous job requeues the next victim. */
     @Test
     void aVictimThatHasAlreadyGoneIsPassedOver() {
